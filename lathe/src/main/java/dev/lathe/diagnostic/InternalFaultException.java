@@ -1,0 +1,10 @@
+package dev.lathe.diagnostic;
+
+/** A bug in Lathe, caught before it could become wrong code. */
+public final class InternalFaultException extends CompileException {
+    private static final long serialVersionUID = 1;
+
+    public InternalFaultException(String function, String pass, Throwable cause) {
+        super(null, "internal fault in pass '" + pass + "' on function '" + function + "': " + cause, cause);
+    }
+}

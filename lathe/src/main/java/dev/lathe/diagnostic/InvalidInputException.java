@@ -1,0 +1,12 @@
+package dev.lathe.diagnostic;
+
+import org.jspecify.annotations.Nullable;
+
+/** The input is malformed, or breaks a rule of its language. */
+public final class InvalidInputException extends CompileException {
+    private static final long serialVersionUID = 1;
+
+    public InvalidInputException(@Nullable Position position, String reason) {
+        super(position, reason, null);
+    }
+}

@@ -1,0 +1,12 @@
+package dev.lathe.diagnostic;
+
+import org.jspecify.annotations.Nullable;
+
+/** The input is valid, but Lathe cannot compile it. */
+public final class UnsupportedInputException extends CompileException {
+    private static final long serialVersionUID = 1;
+
+    public UnsupportedInputException(@Nullable Position position, String reason) {
+        super(position, reason, null);
+    }
+}

@@ -1,0 +1,124 @@
+package dev.lathe.ir;
+
+import dev.lathe.diagnostic.Position;
+import dev.lathe.ir.IrType.PointerType;
+import org.jspecify.annotations.Nullable;
+
+/** Something with a name in the module, whose value is its address. */
+public abstract sealed class Global implements Constant permits IrFunction, GlobalVariable, GlobalAlias {
+    public enum Linkage {
+        EXTERNAL,
+        PRIVATE,
+        INTERNAL,
+        AVAILABLE_EXTERNALLY,
+        LINKONCE,
+        LINKONCE_ODR,
+        WEAK,
+        WEAK_ODR,
+        COMMON,
+        APPENDING,
+        EXTERN_WEAK;
+
+        public boolean isLocal() {
+            return this == PRIVATE || this == INTERNAL;
+        }
+    }
+
+    public enum Visibility {
+        DEFAULT,
+        HIDDEN,
+        PROTECTED
+    }
+
+    public enum ThreadLocality {
+        NONE,
+        GENERAL_DYNAMIC,
+        LOCAL_DYNAMIC,
+        INITIAL_EXEC,
+        LOCAL_EXEC
+    }
+
+    /** Who may tell this global from an equal one by its address. */
+    public enum UnnamedAddress {
+        NONE,
+        LOCAL,
+        GLOBAL
+    }
+
+    /** A group of definitions that the linker keeps or drops together; the selection is spelled as in IR. */
+    public record Comdat(String name, String selection) {}
+
+    /**
+     * How a global is linked and placed.
+     *
+     * @param alignment in bytes, or 0 when none is stated
+     */
+    public record Placement(
+            Linkage linkage,
+            Visibility visibility,
+            boolean dsoLocal,
+            ThreadLocality threadLocality,
+            UnnamedAddress unnamedAddress,
+            @Nullable String section,
+            @Nullable Comdat comdat,
+            long alignment) {
+        public static final Placement EXTERNAL = new Placement(
+                Linkage.EXTERNAL, Visibility.DEFAULT, false, ThreadLocality.NONE, UnnamedAddress.NONE, null, null, 0);
+    }
+
+    private final PointerType type;
+    private final IrType valueType;
+    private final Source source;
+    private final int sourceOffset;
+    private String name;
+    private Placement placement = Placement.EXTERNAL;
+
+    Global(String name, PointerType type, IrType valueType, Source source, int sourceOffset) {
+        this.name = name;
+        this.type = type;
+        this.valueType = valueType;
+        this.source = source;
+        this.sourceOffset = sourceOffset;
+    }
+
+    /** Unique in the module, and never empty: a reader names the unnamed. */
+    public String name() {
+        return name;
+    }
+
+    public void setName(String name) {
+        this.name = name;
+    }
+
+    @Override
+    public PointerType type() {
+        return type;
+    }
+
+    /** The type of what lies at the address. */
+    public IrType valueType() {
+        return valueType;
+    }
+
+    public Placement placement() {
+        return placement;
+    }
+
+    public void setPlacement(Placement placement) {
+        this.placement = placement;
+    }
+
+    public Source source() {
+        return source;
+    }
+
+    public int sourceOffset() {
+        return sourceOffset;
+    }
+
+    public Position position() {
+        return source.position(sourceOffset);
+    }
+
+    public abstract boolean isDeclaration();
+}

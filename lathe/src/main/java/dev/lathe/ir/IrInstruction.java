@@ -1,0 +1,91 @@
+package dev.lathe.ir;
+
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** An instruction. What an opcode needs beyond operands, blocks and {@link Flags} is in its {@link Detail}. */
+public final class IrInstruction extends LocalValue {
+    private static final IrBlock[] NO_BLOCKS = {};
+
+    /** Metadata attached under a name such as {@code prof} or {@code tbaa}. */
+    public record MetadataAttachment(String kind, Metadata.Node node) {}
+
+    private final IrOpcode opcode;
+    private final Value[] operands;
+    private final int flags;
+    private final @Nullable Detail detail;
+    private IrBlock[] blocks = NO_BLOCKS;
+    private List<MetadataAttachment> metadata = List.of();
+    private int sourceOffset;
+
+    public IrInstruction(IrOpcode opcode, IrType type, Value[] operands, int flags, @Nullable Detail detail) {
+        super(type);
+        this.opcode = opcode;
+        this.operands = operands;
+        this.flags = flags;
+        this.detail = detail;
+    }
+
+    public IrOpcode opcode() {
+        return opcode;
+    }
+
+    public int operandCount() {
+        return operands.length;
+    }
+
+    public Value operand(int index) {
+        return operands[index];
+    }
+
+    public void setOperand(int index, Value value) {
+        operands[index] = value;
+    }
+
+    public int flags() {
+        return flags;
+    }
+
+    public <T extends Detail> T detail(Class<T> kind) {
+        return kind.cast(Objects.requireNonNull(detail));
+    }
+
+    public int blockCount() {
+        return blocks.length;
+    }
+
+    public IrBlock block(int index) {
+        return blocks[index];
+    }
+
+    public void setBlocks(IrBlock... blocks) {
+        this.blocks = blocks;
+    }
+
+    public List<MetadataAttachment> metadata() {
+        return metadata;
+    }
+
+    public Metadata.@Nullable Node metadata(String kind) {
+        for (int index = 0; index < metadata.size(); index++) {
+            if (metadata.get(index).kind().equals(kind)) {
+                return metadata.get(index).node();
+            }
+        }
+        return null;
+    }
+
+    public void setMetadata(List<MetadataAttachment> metadata) {
+        this.metadata = metadata;
+    }
+
+    /** Where the instruction starts in its function's {@link Source}. */
+    public int sourceOffset() {
+        return sourceOffset;
+    }
+
+    public void setSourceOffset(int sourceOffset) {
+        this.sourceOffset = sourceOffset;
+    }
+}

@@ -1,0 +1,43 @@
+package dev.lathe.mir;
+
+import dev.lathe.ir.Ordering;
+import dev.lathe.support.Bits;
+
+/**
+ * What is known about the memory that an instruction reads or writes.
+ *
+ * @param size in bytes, as is the alignment
+ * @param scope the {@code syncscope} of an atomic access, empty for the whole system
+ * @param invariant whether the memory never changes while the function runs
+ */
+public record MemoryAccess(
+        int size,
+        long alignment,
+        int addressSpace,
+        boolean isVolatile,
+        Ordering ordering,
+        String scope,
+        boolean invariant)
+        implements Attachment {
+
+    /** A plain access in the default address space. */
+    public static MemoryAccess of(int size, long alignment) {
+        return new MemoryAccess(size, alignment, 0, false, Ordering.NOT_ATOMIC, "", false);
+    }
+
+    /** A read of something that never changes, such as a literal or an entry of the global offset table. */
+    public static MemoryAccess constant(int size, long alignment) {
+        return new MemoryAccess(size, alignment, 0, false, Ordering.NOT_ATOMIC, "", true);
+    }
+
+    /** Neither volatile nor atomic, so it may be removed, merged or split. */
+    public boolean isPlain() {
+        return !isVolatile && ordering == Ordering.NOT_ATOMIC;
+    }
+
+    /** The access to {@code partSize} bytes that lie {@code offset} bytes into this one. */
+    public MemoryAccess part(long offset, int partSize) {
+        return new MemoryAccess(
+                partSize, Bits.alignmentAt(alignment, offset), addressSpace, isVolatile, ordering, scope, invariant);
+    }
+}

@@ -1,0 +1,21 @@
+package dev.lathe.target;
+
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.MachineFunction;
+
+/**
+ * What a pass works on.
+ *
+ * @param level the optimization level of this function, from 0 to 3: 0 if it is {@code optnone}
+ */
+public record PassContext(
+        MachineFunction function, Target target, CodeOptions options, int level, Statistics statistics) {
+    public boolean optimizes() {
+        return level > 0;
+    }
+
+    /** A builder that reuses equal instructions if the level allows. */
+    public Builder newBuilder() {
+        return new Builder(function).reusing(optimizes());
+    }
+}

@@ -1,0 +1,26 @@
+package dev.lathe.target;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Named counters, for {@code -stats}. Each function has its own, and they are added up at the end. */
+public final class Statistics {
+    private final Map<String, long[]> counters = new HashMap<>();
+
+    /** Counts one event; names read {@code stage.what}, as in {@code legalize.scalarized}. */
+    public void count(String name) {
+        add(name, 1);
+    }
+
+    public void add(String name, long amount) {
+        counters.computeIfAbsent(name, _ -> new long[1])[0] += amount;
+    }
+
+    public SortedMap<String, Long> totals() {
+        SortedMap<String, Long> totals = new TreeMap<>();
+        counters.forEach((name, counter) -> totals.put(name, counter[0]));
+        return totals;
+    }
+}

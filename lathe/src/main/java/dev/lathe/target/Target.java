@@ -1,0 +1,48 @@
+package dev.lathe.target;
+
+import dev.lathe.ir.Attributes;
+import dev.lathe.ir.DataLayout;
+import dev.lathe.mir.Opcode;
+import dev.lathe.mir.RegisterFile;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A machine, with one choice of processor and features. It is immutable, and shared by all workers. */
+public interface Target {
+    /** The places in the pipeline where a target may run passes of its own. */
+    enum Slot {
+        BEFORE_SELECTION,
+        BEFORE_ALLOCATION,
+        AFTER_ALLOCATION,
+        AFTER_LAYOUT
+    }
+
+    /** The layout of a module that states none. */
+    DataLayout dataLayout();
+
+    /** This machine as a function's {@code target-cpu} and {@code target-features} refine it. */
+    Target forFunction(Attributes attributes);
+
+    RegisterFile registers();
+
+    /** The opcode that MIR text names. */
+    @Nullable
+    Opcode opcodeNamed(String name);
+
+    CallingConventions conventions();
+
+    Legality legality();
+
+    Costs costs();
+
+    /** A selector for one function. */
+    Selector newSelector(Selection selection);
+
+    AllocationSupport allocation();
+
+    FrameLowering frames();
+
+    InstructionEmitter emitter();
+
+    List<Pass> passes(Slot slot);
+}
