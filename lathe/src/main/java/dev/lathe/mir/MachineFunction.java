@@ -6,7 +6,7 @@ import dev.lathe.ir.Source;
 import dev.lathe.object.Symbol;
 import dev.lathe.object.SymbolModifier;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,7 +38,7 @@ public final class MachineFunction {
     private final Numbering<Long> wideImmediates = new Numbering<>();
     private final Numbering<Literal> literals = new Numbering<>();
     private final Numbering<Optional<Symbol>> typeInfos = new Numbering<>();
-    private final Map<Class<?>, Object> controlFlowFacts = new IdentityHashMap<>(4);
+    private final Map<Class<?>, Object> controlFlowFacts = new HashMap<>(4);
     private Stage stage = Stage.GENERIC;
     private int blockIdLimit;
     private int instructionIdLimit;
