@@ -1,0 +1,97 @@
+package dev.lathe.targets.x86;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The features that processor names stand for, as far as Lathe uses them. */
+final class X86Processors {
+    private static final String LEVEL_2 = "sse4.2,crc32,popcnt,cx16";
+    private static final String LEVEL_3 = LEVEL_2 + ",avx2,fma,f16c,bmi,bmi2,lzcnt,movbe,xsave";
+    private static final String CRYPTO = ",aes,pclmul";
+    private static final String BROADWELL = LEVEL_3 + ",pclmul,rdrnd,rdseed,adx,prfchw";
+
+    private X86Processors() {}
+
+    /** Null for a name that is not known. */
+    static @Nullable X86Features featuresOf(String processor) {
+        String list = switch (processor) {
+            case "", "generic", "x86-64", "k8", "opteron", "athlon64" -> "";
+            case "nocona", "k8-sse3", "opteron-sse3", "athlon64-sse3" -> "sse3,cx16";
+            case "amdfam10", "barcelona" -> "sse3,cx16,popcnt,lzcnt";
+            case "core2", "atom", "bonnell" -> "ssse3,cx16";
+            case "btver1" -> "ssse3,cx16,popcnt,lzcnt";
+            case "penryn" -> "sse4.1,cx16";
+            case "x86-64-v2", "nehalem", "corei7" -> LEVEL_2;
+            case "westmere" -> LEVEL_2 + ",pclmul";
+            case "silvermont", "slm" -> LEVEL_2 + ",pclmul,movbe";
+            case "goldmont", "goldmont-plus", "tremont" -> LEVEL_2 + CRYPTO + ",movbe,sha,xsave";
+            case "sandybridge", "corei7-avx" -> LEVEL_2 + ",avx,pclmul,xsave";
+            case "ivybridge", "core-avx-i" -> LEVEL_2 + ",avx,pclmul,xsave,f16c,rdrnd";
+            case "bdver1" -> LEVEL_2 + CRYPTO + ",avx,lzcnt,xsave";
+            case "bdver2", "bdver3" -> LEVEL_2 + CRYPTO + ",avx,lzcnt,xsave,f16c,fma,bmi";
+            case "btver2" -> LEVEL_2 + CRYPTO + ",avx,lzcnt,xsave,f16c,bmi,movbe";
+            case "x86-64-v3", "x86-64-v4" -> LEVEL_3;
+            case "haswell", "core-avx2" -> LEVEL_3 + ",pclmul,rdrnd";
+            case "bdver4" -> LEVEL_3 + CRYPTO;
+            case "broadwell" -> BROADWELL;
+            case "skylake", "skylake-avx512", "skx", "cascadelake", "cooperlake" -> BROADWELL + CRYPTO;
+            case "cannonlake",
+                    "icelake-client",
+                    "icelake-server",
+                    "tigerlake",
+                    "rocketlake",
+                    "alderlake",
+                    "raptorlake",
+                    "meteorlake",
+                    "arrowlake",
+                    "lunarlake",
+                    "sapphirerapids",
+                    "emeraldrapids",
+                    "graniterapids",
+                    "sierraforest",
+                    "znver1",
+                    "znver2",
+                    "znver3",
+                    "znver4",
+                    "znver5" -> BROADWELL + CRYPTO + ",sha";
+            case "native" -> hostFeatures();
+            default -> null;
+        };
+        return list == null ? null : X86Features.BASELINE.with(list);
+    }
+
+    /** Pure Java cannot execute {@code cpuid}, so this asks Linux; elsewhere it gives the baseline. */
+    private static String hostFeatures() {
+        try (Stream<String> lines = Files.lines(Path.of("/proc/cpuinfo"), StandardCharsets.ISO_8859_1)) {
+            String flags =
+                    lines.filter(line -> line.startsWith("flags")).findFirst().orElse("");
+            return Arrays.stream(flags.split(" ", -1))
+                    .map(X86Processors::fromKernelName)
+                    .collect(Collectors.joining(","));
+        } catch (IOException | UncheckedIOException unavailable) {
+            return "";
+        }
+    }
+
+    private static String fromKernelName(String flag) {
+        return switch (flag) {
+            case "pni" -> "sse3";
+            case "sse4_1" -> "sse4.1";
+            case "sse4_2" -> "sse4.2,crc32";
+            case "abm" -> "lzcnt";
+            case "bmi1" -> "bmi";
+            case "pclmulqdq" -> "pclmul";
+            case "sha_ni" -> "sha";
+            case "rdrand" -> "rdrnd";
+            case "3dnowprefetch" -> "prfchw";
+            default -> flag;
+        };
+    }
+}
