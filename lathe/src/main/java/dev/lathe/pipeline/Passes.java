@@ -1,0 +1,21 @@
+package dev.lathe.pipeline;
+
+import dev.lathe.target.Pass;
+import dev.lathe.target.Target;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The pipeline: every pass that a function goes through between translation and emission, in order. */
+public final class Passes {
+    private Passes() {}
+
+    /** The passes for a machine. Each runs on the functions whose level is at least its own. */
+    public static List<Pass> of(Target target) {
+        List<Pass> passes = new ArrayList<>();
+        passes.addAll(target.passes(Target.Slot.BEFORE_SELECTION));
+        passes.addAll(target.passes(Target.Slot.BEFORE_ALLOCATION));
+        passes.addAll(target.passes(Target.Slot.AFTER_ALLOCATION));
+        passes.addAll(target.passes(Target.Slot.AFTER_LAYOUT));
+        return List.copyOf(passes);
+    }
+}
