@@ -16,5 +16,14 @@ public enum SymbolModifier {
     /** The entry that holds the variable's offset from the thread pointer. */
     TLS_GOT_OFFSET,
     /** The variable's offset from the thread pointer. */
-    TLS_THREAD_OFFSET
+    TLS_THREAD_OFFSET;
+
+    /** Whether the symbol's own address will do, if no other definition can take its place. */
+    boolean allowsDirectUse() {
+        return this == NONE || this == PLT;
+    }
+
+    boolean isThreadLocal() {
+        return compareTo(TLS_GENERAL_DYNAMIC) >= 0;
+    }
 }
