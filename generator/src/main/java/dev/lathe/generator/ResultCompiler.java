@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 final class ResultCompiler {
     /** Operations whose result does not have the type of an operand; it has the root's unless the rule says another. */
     private static final Pattern CHANGES_TYPE = Pattern.compile(
-            "[zs]ext|anyext|trunc|fp(trunc|ext|to.*)|[su]itofp|bitcast|[if]cmp|is_fpclass|splat|extract_lane|reduce|constant|undefined|extend_.*|pack_.*|mask_.*");
+            "[zs]ext|anyext|trunc|fp(trunc|ext|to.*)|[su]itofp|bitcast|[if]cmp|is_fpclass|splat|extract_lane|reduce|constant|undefined|convert_low|pack|sign_bits");
 
     private final Statement statement;
     private final Vocabulary vocabulary;

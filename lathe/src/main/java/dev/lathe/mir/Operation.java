@@ -180,6 +180,12 @@ public enum Operation {
     SHUFFLE("shuffle", "duu*", PURE),
     /** Combines all lanes, in any order, by the operation whose ordinal is the immediate. */
     REDUCE("reduce", "dui", PURE),
+    /** The conversion whose ordinal is the immediate, on the low lanes that both types have; others are undefined. */
+    CONVERT_LOW("convert_low", "dui", PURE),
+    /** Truncates the lanes of two vectors to half their width, and joins them. The wrap flags say that they fit. */
+    PACK("pack", "duu", PURE),
+    /** An integer whose bit n is the top bit of lane n, and whose other bits are zero. */
+    SIGN_BITS("sign_bits", "du", PURE),
 
     // Memory. Those with an address have a MemoryAccess.
     /** The access may be smaller than an integer result, whose other bits are then undefined. */

@@ -36,7 +36,7 @@ public interface Target {
     Costs costs();
 
     /** A selector for one function. */
-    Selector newSelector(Selection selection);
+    Selector newSelector(PassContext context);
 
     AllocationSupport allocation();
 

@@ -56,6 +56,11 @@ public abstract class RuleSet {
         return Objects.requireNonNull(root);
     }
 
+    /** The root's first result, which an intrinsic has after its name. */
+    public final int rootResult() {
+        return root().register(root().operation() == Operation.INTRINSIC ? 1 : 0);
+    }
+
     /** Whether a pattern may rely on what an operand's definition computes. */
     protected boolean canLookInto(Instruction definition) {
         return !definition.hasSideEffects() && !definition.has(Property.READS_MEMORY);
@@ -109,8 +114,7 @@ public abstract class RuleSet {
 
     /** Makes a target's instruction whose first result is the root's. */
     public final Instruction targetForRoot(Opcode opcode, long... sources) {
-        int index = Operand.isVirtual(root().operand(0)) ? 0 : 1;
-        return targetInto(root().register(index), opcode, sources);
+        return targetInto(rootResult(), opcode, sources);
     }
 
     /** Makes a target's instruction whose first result is {@code result}; any others are new and unused. */
@@ -133,7 +137,7 @@ public abstract class RuleSet {
 
     /** Ends a rule by giving the root's users another value. */
     protected boolean finish(int value) {
-        registers.replaceUses(root().register(Operand.isVirtual(root().operand(0)) ? 0 : 1), value);
+        registers.replaceUses(rootResult(), value);
         return finish();
     }
 
