@@ -2,6 +2,7 @@ package dev.lathe.analysis;
 
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Edge;
+import dev.lathe.mir.Operation;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -77,6 +78,23 @@ public final class Loop {
             }
         }
         return exits;
+    }
+
+    /** The block that enters the loop, if there is only one and it ends in a jump. */
+    public @Nullable Block preheader() {
+        Edge entry = onlyEntry();
+        return entry != null && entry.from().terminator().operation() == Operation.JUMP ? entry.from() : null;
+    }
+
+    /** The back edges, or else the edges by which the header is entered. */
+    public List<Edge> edgesToHeader(boolean fromWithin) {
+        List<Edge> edges = new ArrayList<>();
+        for (int index = 0; index < header.predecessorCount(); index++) {
+            if (contains(header.predecessor(index)) == fromWithin) {
+                edges.add(header.predecessorEdge(index));
+            }
+        }
+        return edges;
     }
 
     /** The edge that enters the loop, if there is only one. */

@@ -168,6 +168,15 @@ public final class MachineFunction {
         return Symbol.label(purpose + header.number() + "_" + labelCount++);
     }
 
+    /** How many labels {@link #newLabel} has made. Text keeps it, so that a function that is read back repeats none. */
+    public int labelCount() {
+        return labelCount;
+    }
+
+    public void setLabelCount(int labelCount) {
+        this.labelCount = labelCount;
+    }
+
     /** Asks for a literal to be emitted with the function, and gives its label. */
     public Symbol literal(Literal literal) {
         literals.numberOf(literal);

@@ -98,12 +98,7 @@ public final class MirPrinter {
 
     private void header() {
         MachineFunction.Header header = function.header();
-        if (function.stage() != Stage.GENERIC) {
-            line("stage " + Spelling.of(function.stage()));
-        }
-        if (!registers.isInSsa()) {
-            line("left_ssa");
-        }
+
         if (header.number() != 0) {
             line("number " + header.number());
         }
@@ -115,6 +110,15 @@ public final class MirPrinter {
         }
         if (header.personality() != null) {
             line("personality " + records.value(header.personality()));
+        }
+        if (function.stage() != Stage.GENERIC) {
+            line("stage " + Spelling.of(function.stage()));
+        }
+        if (!registers.isInSsa()) {
+            line("left_ssa");
+        }
+        if (function.labelCount() != 0) {
+            line("labels " + function.labelCount());
         }
         for (Literal literal : function.literals()) {
             line("literal " + Spelling.quoted(literal.hex()));

@@ -38,6 +38,16 @@ final class Spelling {
         return index >= 0 && index < INSTRUCTION_FLAGS.size() ? INSTRUCTION_FLAGS.get(index) : "flag" + bit;
     }
 
+    /** The bit of the flag with this name, or -1. */
+    static int flagNamed(String name) {
+        for (int bit = 0; bit < Integer.SIZE; bit++) {
+            if (flag(bit).equals(name)) {
+                return bit;
+            }
+        }
+        return -1;
+    }
+
     /** The word for an immediate that stands for a predicate, an ordering or the like; null for a mere number. */
     static @Nullable String immediate(Operation operation, int index, long value) {
         if (value < 0 || value >= Operation.values().length) {
