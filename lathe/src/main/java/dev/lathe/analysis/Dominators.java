@@ -3,6 +3,7 @@ package dev.lathe.analysis;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
+import dev.lathe.support.DominatorTree;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.lathe.analysis;
 
 import dev.lathe.mir.Block;
 import dev.lathe.mir.MachineFunction;
+import dev.lathe.support.DominatorTree;
 import dev.lathe.support.IntList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -16,12 +16,19 @@ public final class Body {
             argument.setId(count++);
         }
         for (int index = 0; index < blocks.size(); index++) {
-            blocks.get(index).setId(index);
-            for (IrInstruction instruction : blocks.get(index).instructions()) {
-                instruction.setId(count++);
-            }
+            IrBlock block = blocks.get(index);
+            block.setId(index);
+            count = number(block.instructions(), count);
         }
         valueCount = count;
+    }
+
+    private static int number(List<IrInstruction> instructions, int first) {
+        int size = instructions.size();
+        for (int index = 0; index < size; index++) {
+            instructions.get(index).setId(first + index);
+        }
+        return first + size;
     }
 
     public List<Argument> arguments() {

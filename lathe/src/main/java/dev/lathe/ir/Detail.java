@@ -27,7 +27,21 @@ public sealed interface Detail
             String scope,
             boolean weak,
             @Nullable AtomicUpdate update)
-            implements Detail {}
+            implements Detail {
+        private static final Access[] PLAIN = new Access[Long.numberOfTrailingZeros(Limits.ALIGNMENT) + 1];
+
+        static {
+            for (int exponent = 0; exponent < PLAIN.length; exponent++) {
+                PLAIN[exponent] =
+                        new Access(1L << exponent, false, Ordering.NOT_ATOMIC, Ordering.NOT_ATOMIC, "", false, null);
+            }
+        }
+
+        /** The shared description of a load or store that is neither volatile nor atomic. */
+        public static Access plain(long alignment) {
+            return PLAIN[Long.numberOfTrailingZeros(alignment)];
+        }
+    }
 
     /** Of {@code alloca}, whose one operand is the element count. */
     record Allocation(IrType elementType, long alignment) implements Detail {}

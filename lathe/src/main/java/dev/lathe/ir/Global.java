@@ -2,6 +2,9 @@ package dev.lathe.ir;
 
 import dev.lathe.diagnostic.Position;
 import dev.lathe.ir.IrType.PointerType;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Something with a name in the module, whose value is its address. */
@@ -64,6 +67,11 @@ public abstract sealed class Global implements Constant permits IrFunction, Glob
             long alignment) {
         public static final Placement EXTERNAL = new Placement(
                 Linkage.EXTERNAL, Visibility.DEFAULT, false, ThreadLocality.NONE, UnnamedAddress.NONE, null, null, 0);
+
+        /** What no other shared object can see is local to this one, whether or not the input says so. */
+        public Placement {
+            dsoLocal |= linkage.isLocal() || (visibility != Visibility.DEFAULT && linkage != Linkage.EXTERN_WEAK);
+        }
     }
 
     private final PointerType type;
@@ -72,6 +80,7 @@ public abstract sealed class Global implements Constant permits IrFunction, Glob
     private final int sourceOffset;
     private String name;
     private Placement placement = Placement.EXTERNAL;
+    private List<IrInstruction.MetadataAttachment> metadata = List.of();
 
     Global(String name, PointerType type, IrType valueType, Source source, int sourceOffset) {
         this.name = name;
@@ -84,6 +93,24 @@ public abstract sealed class Global implements Constant permits IrFunction, Glob
     /** Unique in the module, and never empty: a reader names the unnamed. */
     public String name() {
         return name;
+    }
+
+    /** Gives each global whose name is empty one that no other has. */
+    public static void nameTheUnnamed(List<Global> globals) {
+        String prefix = "__unnamed_";
+        Set<String> taken = new HashSet<>();
+        for (Global global : globals) {
+            if (global.name.startsWith(prefix)) {
+                taken.add(global.name);
+            }
+        }
+        int count = 0;
+        for (Global global : globals) {
+            while (global.name.isEmpty()) {
+                String candidate = prefix + ++count;
+                global.name = taken.contains(candidate) ? "" : candidate;
+            }
+        }
     }
 
     public void setName(String name) {
@@ -106,6 +133,14 @@ public abstract sealed class Global implements Constant permits IrFunction, Glob
 
     public void setPlacement(Placement placement) {
         this.placement = placement;
+    }
+
+    public List<IrInstruction.MetadataAttachment> metadata() {
+        return metadata;
+    }
+
+    public void setMetadata(List<IrInstruction.MetadataAttachment> metadata) {
+        this.metadata = metadata;
     }
 
     public Source source() {

@@ -1,20 +1,29 @@
 package dev.lathe.ir;
 
-import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A basic block. Its id is its position in the body. */
 public final class IrBlock {
-    private final String name;
-    private final List<IrInstruction> instructions = new ArrayList<>();
+    private final @Nullable String name;
+    private final int number;
+    private List<IrInstruction> instructions = List.of();
     private int id = -1;
+    private boolean addressTaken;
 
     public IrBlock(String name) {
         this.name = name;
+        this.number = -1;
+    }
+
+    /** A block whose name is a number. */
+    public IrBlock(int number) {
+        this.name = null;
+        this.number = number;
     }
 
     public String name() {
-        return name;
+        return name != null ? name : Integer.toString(number);
     }
 
     public int id() {
@@ -25,11 +34,24 @@ public final class IrBlock {
         this.id = id;
     }
 
+    /** Whether a {@code blockaddress} anywhere in the module names this block. */
+    public boolean isAddressTaken() {
+        return addressTaken;
+    }
+
+    public void markAddressTaken() {
+        addressTaken = true;
+    }
+
     public List<IrInstruction> instructions() {
         return instructions;
     }
 
+    public void setInstructions(List<IrInstruction> instructions) {
+        this.instructions = instructions;
+    }
+
     public IrInstruction terminator() {
-        return instructions.getLast();
+        return instructions.get(instructions.size() - 1);
     }
 }

@@ -10,12 +10,17 @@ public final class IrFunction extends Global {
     private final Signature signature;
     private @Nullable Constant personality;
     private @Nullable Supplier<Body> bodyReader;
+    private @Nullable String collector;
     private int sizeEstimate;
     private @Nullable Body body;
 
     public IrFunction(String name, PointerType type, Signature signature, Source source, int sourceOffset) {
         super(name, type, signature.type(), source, sourceOffset);
         this.signature = signature;
+    }
+
+    public boolean isIntrinsic() {
+        return name().startsWith("llvm.");
     }
 
     public Signature signature() {
@@ -28,6 +33,15 @@ public final class IrFunction extends Global {
 
     public void setPersonality(@Nullable Constant personality) {
         this.personality = personality;
+    }
+
+    /** The name after {@code gc}. */
+    public @Nullable String collector() {
+        return collector;
+    }
+
+    public void setCollector(@Nullable String collector) {
+        this.collector = collector;
     }
 
     /** Makes this a definition. The reader gives a verified body, or throws a diagnostic. */

@@ -39,12 +39,20 @@ public final class IrInstruction extends LocalValue {
         return operands[index];
     }
 
+    public List<Value> operands() {
+        return List.of(operands);
+    }
+
     public void setOperand(int index, Value value) {
         operands[index] = value;
     }
 
     public int flags() {
         return flags;
+    }
+
+    public @Nullable Detail detail() {
+        return detail;
     }
 
     public <T extends Detail> T detail(Class<T> kind) {

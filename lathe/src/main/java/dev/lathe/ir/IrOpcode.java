@@ -69,6 +69,18 @@ public enum IrOpcode {
     LANDINGPAD;
 
     public boolean isTerminator() {
-        return compareTo(UNREACHABLE) <= 0;
+        return ordinal() <= UNREACHABLE.ordinal();
+    }
+
+    public boolean isBinary() {
+        return ordinal() >= ADD.ordinal() && ordinal() <= XOR.ordinal();
+    }
+
+    public boolean isCast() {
+        return ordinal() >= TRUNC.ordinal() && ordinal() <= ADDRSPACECAST.ordinal();
+    }
+
+    public boolean isCall() {
+        return this == CALL || this == INVOKE || this == CALLBR;
     }
 }

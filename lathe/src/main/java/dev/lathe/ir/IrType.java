@@ -3,7 +3,11 @@ package dev.lathe.ir;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A type of LLVM IR. Compare types with {@code equals}. */
+/**
+ * A type of LLVM IR. Compare types with {@code equals}; {@code toString} spells them as IR does.
+ *
+ * <p>The records write out {@code equals} and {@code hashCode}, since the generated ones are slow to start.
+ */
 public sealed interface IrType {
     /** A vector's lane type; any other type itself. */
     default IrType scalar() {
@@ -14,12 +18,37 @@ public sealed interface IrType {
         return this instanceof StructType || this instanceof ArrayType;
     }
 
+    /** Whether values of this type can lie in memory. */
+    default boolean isSized() {
+        return true;
+    }
+
+    /** How many levels of vectors, arrays and structures this type has. */
+    default int depth() {
+        return 0;
+    }
+
+    /** Into how many scalars and vectors a value falls, an empty aggregate counting as one. It saturates. */
+    default int leafCount() {
+        return 1;
+    }
+
     /** The types that have no size. */
     enum MarkerType implements IrType {
         VOID,
         LABEL,
         METADATA,
-        TOKEN
+        TOKEN;
+
+        @Override
+        public boolean isSized() {
+            return false;
+        }
+
+        @Override
+        public String toString() {
+            return IrSpelling.of(this);
+        }
     }
 
     record IntegerType(int bits) implements IrType {
@@ -28,6 +57,32 @@ public sealed interface IrType {
         public static final IntegerType I16 = new IntegerType(16);
         public static final IntegerType I32 = new IntegerType(32);
         public static final IntegerType I64 = new IntegerType(64);
+
+        public static IntegerType of(int bits) {
+            return switch (bits) {
+                case 1 -> I1;
+                case 8 -> I8;
+                case 16 -> I16;
+                case 32 -> I32;
+                case 64 -> I64;
+                default -> new IntegerType(bits);
+            };
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof IntegerType that && bits == that.bits;
+        }
+
+        @Override
+        public int hashCode() {
+            return bits;
+        }
+
+        @Override
+        public String toString() {
+            return IrSpelling.of(this);
+        }
     }
 
     /** A floating-point format. */
@@ -54,17 +109,114 @@ public sealed interface IrType {
         public int exponentBits() {
             return exponentBits;
         }
+
+        @Override
+        public String toString() {
+            return IrSpelling.of(this);
+        }
     }
 
     record PointerType(int addressSpace) implements IrType {
         public static final PointerType DEFAULT = new PointerType(0);
+
+        public static PointerType of(int addressSpace) {
+            return addressSpace == 0 ? DEFAULT : new PointerType(addressSpace);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof PointerType that && addressSpace == that.addressSpace;
+        }
+
+        @Override
+        public int hashCode() {
+            return ~addressSpace;
+        }
+
+        @Override
+        public String toString() {
+            return IrSpelling.of(this);
+        }
     }
 
-    record VectorType(IrType element, int lanes) implements IrType {}
+    record VectorType(IrType element, int lanes) implements IrType {
+        @Override
+        public int depth() {
+            return 1;
+        }
 
-    record ArrayType(IrType element, long length) implements IrType {}
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof VectorType that && lanes == that.lanes && element.equals(that.element);
+        }
 
-    record FunctionType(IrType result, List<IrType> parameters, boolean variadic) implements IrType {}
+        @Override
+        public int hashCode() {
+            return element.hashCode() * 31 + lanes;
+        }
+
+        @Override
+        public String toString() {
+            return IrSpelling.of(this);
+        }
+    }
+
+    record ArrayType(IrType element, long length) implements IrType {
+        @Override
+        public boolean isSized() {
+            return element.isSized();
+        }
+
+        @Override
+        public int depth() {
+            return element.depth() + 1;
+        }
+
+        @Override
+        public int leafCount() {
+            return Math.clamp(Math.min(length, Integer.MAX_VALUE) * element.leafCount(), 1, Integer.MAX_VALUE);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof ArrayType that && length == that.length && element.equals(that.element);
+        }
+
+        @Override
+        public int hashCode() {
+            return element.hashCode() * 37 + Long.hashCode(length);
+        }
+
+        @Override
+        public String toString() {
+            return IrSpelling.of(this);
+        }
+    }
+
+    record FunctionType(IrType result, List<IrType> parameters, boolean variadic) implements IrType {
+        @Override
+        public boolean isSized() {
+            return false;
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof FunctionType that
+                    && variadic == that.variadic
+                    && result.equals(that.result)
+                    && parameters.equals(that.parameters);
+        }
+
+        @Override
+        public int hashCode() {
+            return result.hashCode() * 31 + parameters.hashCode();
+        }
+
+        @Override
+        public String toString() {
+            return IrSpelling.of(this);
+        }
+    }
 
     /** A structure. Its name is only for printing. */
     final class StructType implements IrType {
@@ -72,12 +224,44 @@ public sealed interface IrType {
         private final List<IrType> fields;
         private final boolean packed;
         private final int hash;
+        private final boolean sized;
+        private final int depth;
+        private final int leafCount;
+        // Two caches. Threads may race for them: each holds an immutable object, and any that was stored is right.
+        private @Nullable StructType knownEqual;
+        DataLayout.@Nullable StructLayout layout;
 
         public StructType(@Nullable String name, List<IrType> fields, boolean packed) {
             this.name = name;
             this.fields = List.copyOf(fields);
             this.packed = packed;
             this.hash = this.fields.hashCode() * 2 + (packed ? 1 : 0);
+            boolean allSized = true;
+            int deepest = 0;
+            long leaves = 0;
+            for (IrType field : fields) {
+                allSized &= field.isSized();
+                deepest = Math.max(deepest, field.depth());
+                leaves += field.leafCount();
+            }
+            this.sized = allSized;
+            this.depth = deepest + 1;
+            this.leafCount = Math.clamp(leaves, 1, Integer.MAX_VALUE);
+        }
+
+        @Override
+        public boolean isSized() {
+            return sized;
+        }
+
+        @Override
+        public int depth() {
+            return depth;
+        }
+
+        @Override
+        public int leafCount() {
+            return leafCount;
         }
 
         public @Nullable String name() {
@@ -94,19 +278,51 @@ public sealed interface IrType {
 
         @Override
         public boolean equals(@Nullable Object other) {
-            return this == other
-                    || (other instanceof StructType that
-                            && hash == that.hash
-                            && packed == that.packed
-                            && fields.equals(that.fields));
+            if (!(other instanceof StructType that) || hash != that.hash || packed != that.packed) {
+                return false;
+            }
+            // Remembering the answer keeps the comparison of two types that each repeat a part from being exponential.
+            if (that == this || that == knownEqual) {
+                return true;
+            }
+            boolean equal = fields.equals(that.fields);
+            if (equal) {
+                knownEqual = that;
+            }
+            return equal;
         }
 
         @Override
         public int hashCode() {
             return hash;
         }
+
+        @Override
+        public String toString() {
+            return IrSpelling.of(this);
+        }
     }
 
     /** A named type without a body. */
-    record OpaqueType(String name) implements IrType {}
+    record OpaqueType(String name) implements IrType {
+        @Override
+        public boolean isSized() {
+            return false;
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof OpaqueType that && name.equals(that.name);
+        }
+
+        @Override
+        public int hashCode() {
+            return name.hashCode();
+        }
+
+        @Override
+        public String toString() {
+            return IrSpelling.of(this);
+        }
+    }
 }

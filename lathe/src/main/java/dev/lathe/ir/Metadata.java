@@ -14,6 +14,9 @@ public sealed interface Metadata extends Value {
 
     record Wrapped(Value value) implements Metadata {}
 
+    /** A number, a name or a set of flags in a specialized node, as written: {@code 12}, {@code DW_TAG_member}. */
+    record Symbolic(String text) implements Metadata {}
+
     /** The {@code null} among a node's operands. */
     enum Absent implements Metadata {
         NULL
@@ -22,5 +25,19 @@ public sealed interface Metadata extends Value {
     /** A tuple such as {@code !{!"branch_weights", i32 1, i32 9}}. It is parsed when first asked for its operands. */
     non-sealed interface Node extends Metadata {
         List<Metadata> operands();
+
+        /** The kind of a specialized node, such as {@code DILocation}; empty for a tuple. */
+        default String kind() {
+            return "";
+        }
+
+        /** The name of each operand; empty where operands go by position. */
+        default List<String> fieldNames() {
+            return List.of();
+        }
+
+        default boolean isDistinct() {
+            return false;
+        }
     }
 }

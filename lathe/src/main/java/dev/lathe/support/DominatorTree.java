@@ -1,6 +1,5 @@
-package dev.lathe.analysis;
+package dev.lathe.support;
 
-import dev.lathe.support.IntList;
 import java.util.Arrays;
 
 /**
@@ -10,10 +9,10 @@ import java.util.Arrays;
  * <p>Nodes are numbered in the tree's preorder, so dominance is a comparison of ranges. Each node also has one long
  * link to an ancestor, laid out as in a skew binary list, so a common dominator is found in O(log n) steps.
  */
-final class DominatorTree {
-    static final int NONE = -1;
+public final class DominatorTree {
+    public static final int NONE = -1;
 
-    interface Graph {
+    public interface Graph {
         int successorCount(int node);
 
         int successor(int node, int index);
@@ -62,36 +61,36 @@ final class DominatorTree {
         }
     }
 
-    static DominatorTree of(Graph graph, int nodeLimit, int root) {
+    public static DominatorTree of(Graph graph, int nodeLimit, int root) {
         Search search = new Search(graph, nodeLimit, root);
         return new DominatorTree(search.immediateDominators(), search.reversePostorder());
     }
 
-    boolean contains(int node) {
+    public boolean contains(int node) {
         return node < positions.length && positions[node] != NONE;
     }
 
-    int parent(int node) {
+    public int parent(int node) {
         return contains(node) ? parents[node] : NONE;
     }
 
-    int depth(int node) {
+    public int depth(int node) {
         return depths[node];
     }
 
-    int position(int node) {
+    public int position(int node) {
         return positions[node];
     }
 
-    int size(int node) {
+    public int size(int node) {
         return sizes[node];
     }
 
-    int[] preorder() {
+    public int[] preorder() {
         return preorder;
     }
 
-    boolean dominates(int dominator, int node) {
+    public boolean dominates(int dominator, int node) {
         if (!contains(dominator) || !contains(node)) {
             return false;
         }
@@ -99,7 +98,7 @@ final class DominatorTree {
         return distance >= 0 && distance < sizes[dominator];
     }
 
-    int commonDominator(int first, int second) {
+    public int commonDominator(int first, int second) {
         int node = first;
         while (!dominates(node, second)) {
             node = dominates(longLinks[node], second) ? parents[node] : longLinks[node];
