@@ -14,6 +14,8 @@ enum X86Feature {
     F16C("f16c", AVX),
     AES("aes", null),
     PCLMUL("pclmul", null),
+    VAES("vaes", AVX2),
+    VPCLMULQDQ("vpclmulqdq", AVX),
     SHA("sha", null),
     CRC32("crc32", null),
     POPCNT("popcnt", null),

@@ -1,0 +1,192 @@
+package dev.lathe.targets.x86;
+
+import dev.lathe.diagnostic.UnsupportedInputException;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.Opcode;
+import dev.lathe.object.Expression;
+import dev.lathe.object.FixupKind;
+import dev.lathe.object.FrameConvention;
+import dev.lathe.object.ObjectOutput;
+import dev.lathe.object.Output;
+import dev.lathe.object.Symbol;
+import dev.lathe.object.SymbolModifier;
+import dev.lathe.object.TextOutput;
+import dev.lathe.support.ByteList;
+import dev.lathe.target.InstructionEmitter;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/** Writes x86-64 code, as bytes through {@link X86Encoder} or as text through {@link X86Printer}. */
+final class X86Emitter implements InstructionEmitter {
+    private static final int ELF_MACHINE = 62;
+    private static final FrameConvention FRAME_CONVENTION = new FrameConvention(7, 16, 8, 1, -8);
+
+    /** The no-operations of 1 to 10 bytes that processors decode fastest. */
+    private static final String[] NOPS = {
+        "90",
+        "6690",
+        "0f1f00",
+        "0f1f4000",
+        "0f1f440000",
+        "660f1f440000",
+        "0f1f8000000000",
+        "0f1f840000000000",
+        "660f1f840000000000",
+        "662e0f1f840000000000"
+    };
+
+    private final X86Features features;
+    /** The opcodes that the processor is known to have. Workers may race to set an entry, which does no harm. */
+    private final boolean[] available = new boolean[X86Opcodes.TABLE.size()];
+
+    X86Emitter(X86Features features) {
+        this.features = features;
+    }
+
+    @Override
+    public void encode(Instruction instruction, ObjectOutput output) {
+        X86Encoder.encode(code(instruction), output);
+    }
+
+    @Override
+    public void print(Instruction instruction, TextOutput output) {
+        X86Printer.print(code(instruction), output);
+    }
+
+    private X86Code code(Instruction instruction) {
+        if (instruction.isCopy()) {
+            return move(instruction);
+        }
+        int id = instruction.opcode().id();
+        if (id < 0) {
+            throw new IllegalStateException(instruction + " was not selected");
+        }
+        if (!available[id]) {
+            checkFeatures(instruction);
+            available[id] = true;
+        }
+        return X86Code.of(instruction);
+    }
+
+    private void checkFeatures(Instruction instruction) {
+        for (String name : X86Opcodes.TABLE.features(instruction.opcode())) {
+            boolean present = name.equals("SSE2");
+            for (X86Feature feature : X86Feature.values()) {
+                present |= feature.name().equals(name) && features.has(feature);
+            }
+            if (!present) {
+                throw instruction.unsupported(instruction.opcode() + " needs the processor feature " + name);
+            }
+        }
+    }
+
+    /** A copy no longer says how much of its register matters, so it moves all that the processor has. */
+    private X86Code move(Instruction copy) {
+        boolean toVector = X86Registers.XMM.contains(copy.register(0));
+        boolean fromVector = X86Registers.XMM.contains(copy.register(1));
+        boolean avx = features.has(X86Feature.AVX);
+        Opcode opcode;
+        if (toVector && fromVector) {
+            opcode = avx ? X86Opcodes.VMOVAPSYrr : X86Opcodes.MOVAPSrr;
+        } else if (toVector) {
+            opcode = avx ? X86Opcodes.VMOVQxr : X86Opcodes.MOVQxr;
+        } else if (fromVector) {
+            opcode = avx ? X86Opcodes.VMOVQrx : X86Opcodes.MOVQrx;
+        } else {
+            opcode = X86Opcodes.MOV64rr;
+        }
+        return new X86Code(opcode, X86Registers.encoding(copy.register(0)), X86Registers.encoding(copy.register(1)));
+    }
+
+    @Override
+    public boolean isConditionalBranch(Instruction terminator) {
+        return terminator.opcode() == X86Opcodes.JCC;
+    }
+
+    @Override
+    public void branch(Instruction branch, boolean inverted, Symbol target, Output output) {
+        int stated = (int) branch.immediate(0);
+        int condition = inverted ? X86Condition.inverse(stated) : stated;
+        if (condition == X86Condition.NOT_EQUAL_OR_PARITY) {
+            jumpIf(X86Condition.NOT_EQUAL, target, output);
+            jumpIf(X86Condition.PARITY, target, output);
+        } else if (condition == X86Condition.EQUAL_AND_NO_PARITY) {
+            Symbol after = output.newLabel();
+            jumpIf(X86Condition.NOT_EQUAL, after, output);
+            jumpIf(X86Condition.NO_PARITY, target, output);
+            output.define(after);
+        } else {
+            jumpIf(condition, target, output);
+        }
+    }
+
+    private static void jumpIf(int condition, Symbol target, Output output) {
+        X86Code code = new X86Code(X86Opcodes.JCCrel, 0, condition);
+        code.immediate = Expression.of(target);
+        write(code, output);
+    }
+
+    @Override
+    public void jump(Symbol target, Output output) {
+        X86Code code = new X86Code(X86Opcodes.JMPrel, 0);
+        code.immediate = Expression.of(target);
+        write(code, output);
+    }
+
+    @Override
+    public void trap(Output output) {
+        write(new X86Code(X86Opcodes.UD2), output);
+    }
+
+    static void write(X86Code code, Output output) {
+        if (output instanceof ObjectOutput bytes) {
+            X86Encoder.encode(code, bytes);
+        } else {
+            X86Printer.print(code, (TextOutput) output);
+        }
+    }
+
+    @Override
+    public void assemble(String text, ObjectOutput output) {
+        throw new UnsupportedInputException(null, "module assembly");
+    }
+
+    @Override
+    public void startText(TextOutput output) {
+        if (output.intelSyntax()) {
+            output.text().append(X86Printer.INTEL_DIRECTIVE);
+        }
+    }
+
+    @Override
+    public int elfMachine() {
+        return ELF_MACHINE;
+    }
+
+    @Override
+    public int pointerSize() {
+        return Long.BYTES;
+    }
+
+    @Override
+    public FrameConvention frameConvention() {
+        return FRAME_CONVENTION;
+    }
+
+    @Override
+    public @Nullable FixupKind dataFixup(int size, SymbolModifier modifier, boolean relative) {
+        return X86Relocations.kind(size, modifier, relative);
+    }
+
+    @Override
+    public String suffix(SymbolModifier modifier) {
+        return X86Relocations.suffix(modifier);
+    }
+
+    @Override
+    public void addNops(ByteList code, int count) {
+        for (int left = count; left > 0; left -= NOPS.length) {
+            code.add(HexFormat.of().parseHex(NOPS[Math.min(left, NOPS.length) - 1]));
+        }
+    }
+}
