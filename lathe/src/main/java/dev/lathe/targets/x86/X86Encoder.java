@@ -167,7 +167,8 @@ final class X86Encoder {
 
     /** The one-byte exchange of EAX with itself is the no-operation, and would not clear the upper half. */
     private void shortenExchange() {
-        if ((code & 1) == 1 && (reg == 0) != (rm == 0)) {
+        boolean clearsUpper = reg == rm && Op.size(recipe) == X86Formats.W32;
+        if ((code & 1) == 1 && (reg == 0 || rm == 0) && !clearsUpper) {
             moveIntoOpcode(0x90, reg + rm);
         }
     }
@@ -199,7 +200,8 @@ final class X86Encoder {
 
     private void write() {
         int extended = address < 0 ? rm : base == ABSENT ? 0 : base;
-        rex |= (Op.size(recipe) == X86Formats.W64 ? REX_W : 0)
+        boolean isNop = code == 0x90 && rm == 0;
+        rex |= (Op.size(recipe) == X86Formats.W64 && !isNop ? REX_W : 0)
                 | ((reg & 8) != 0 ? REX_R : 0)
                 | (index >= 8 ? REX_X : 0)
                 | ((extended & 8) != 0 ? REX_B : 0);
