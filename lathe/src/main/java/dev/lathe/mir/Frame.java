@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A function's stack objects, and what else its frame must allow for. Objects that no operand names take no room.
@@ -27,6 +28,7 @@ public final class Frame {
 
     private final List<FrameObject> objects = new ArrayList<>();
     private final Set<Need> needs = EnumSet.noneOf(Need.class);
+    private final @Nullable FrameObject[] latestOfKind = new FrameObject[FrameObject.Kind.values().length];
 
     public FrameObject create(FrameObject.Kind kind, long size, long alignment) {
         if (objects.size() == Operand.INDEX_LIMIT) {
@@ -35,7 +37,27 @@ public final class Frame {
         }
         FrameObject object = new FrameObject(objects.size(), kind, size, alignment);
         objects.add(object);
+        latestOfKind[kind.ordinal()] = object;
         return object;
+    }
+
+    /** All stack parameters, as one object. A return address that calls push lies just below it. */
+    public FrameObject incoming() {
+        return only(FrameObject.Kind.INCOMING);
+    }
+
+    /** The stack arguments of all calls, as one object. Its address is the stack pointer. */
+    public FrameObject outgoing() {
+        return only(FrameObject.Kind.OUTGOING);
+    }
+
+    public FrameObject dynamicFloor() {
+        return only(FrameObject.Kind.DYNAMIC);
+    }
+
+    private FrameObject only(FrameObject.Kind kind) {
+        FrameObject object = latestOfKind[kind.ordinal()];
+        return object != null ? object : create(kind, 0, 1);
     }
 
     /** In the order of their ids. */

@@ -8,7 +8,9 @@ public final class FrameObject {
         /** What the caller passed on the stack; its offset is from the first such argument. */
         INCOMING,
         /** Where callees find their stack arguments; its offset is from the stack pointer at a call. */
-        OUTGOING
+        OUTGOING,
+        /** The end of the outgoing area, where an object of dynamic size begins once the stack pointer has moved. */
+        DYNAMIC
     }
 
     /** How likely an object is to be overrun. The stack protector's canary lies next to the likeliest. */
@@ -16,7 +18,8 @@ public final class FrameObject {
         NONE,
         ADDRESS_TAKEN,
         SMALL_ARRAY,
-        LARGE_ARRAY
+        LARGE_ARRAY,
+        CANARY
     }
 
     private final int id;

@@ -12,6 +12,8 @@ public final class InstructionFlags {
     public static final int ALWAYS_INLINE = 1 << 19;
     /** A branch or select whose condition the front end says cannot be predicted. */
     public static final int UNPREDICTABLE = 1 << 20;
+    /** A call or return that passes a vector of more than 128 bits in a register. */
+    public static final int PASSES_WIDE_VECTORS = 1 << 23;
 
     private InstructionFlags() {}
 }

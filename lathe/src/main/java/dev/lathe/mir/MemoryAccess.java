@@ -30,6 +30,10 @@ public record MemoryAccess(
         return new MemoryAccess(size, alignment, 0, false, Ordering.NOT_ATOMIC, "", true);
     }
 
+    public MemoryAccess asVolatile() {
+        return new MemoryAccess(size, alignment, addressSpace, true, ordering, scope, false);
+    }
+
     /** Neither volatile nor atomic, so it may be removed, merged or split. */
     public boolean isPlain() {
         return !isVolatile && ordering == Ordering.NOT_ATOMIC;

@@ -1,5 +1,7 @@
 package dev.lathe.pipeline;
 
+import dev.lathe.frame.FrameLayout;
+import dev.lathe.legalize.calls.CallLowering;
 import dev.lathe.target.Pass;
 import dev.lathe.target.Target;
 import java.util.ArrayList;
@@ -12,9 +14,11 @@ public final class Passes {
     /** The passes for a machine. Each runs on the functions whose level is at least its own. */
     public static List<Pass> of(Target target) {
         List<Pass> passes = new ArrayList<>();
+        passes.add(new Pass("lower-calls", 0, CallLowering::run));
         passes.addAll(target.passes(Target.Slot.BEFORE_SELECTION));
         passes.addAll(target.passes(Target.Slot.BEFORE_ALLOCATION));
         passes.addAll(target.passes(Target.Slot.AFTER_ALLOCATION));
+        passes.add(new Pass("lay-out-frame", 0, FrameLayout::run));
         passes.addAll(target.passes(Target.Slot.AFTER_LAYOUT));
         return List.copyOf(passes);
     }

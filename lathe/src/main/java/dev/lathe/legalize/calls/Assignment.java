@@ -1,0 +1,199 @@
+package dev.lathe.legalize.calls;
+
+import static dev.lathe.mir.Operand.NO_REGISTER;
+
+import dev.lathe.mir.Passing;
+import dev.lathe.mir.Prototype;
+import dev.lathe.mir.RegisterSet;
+import dev.lathe.support.Bits;
+import dev.lathe.target.CallingConventions;
+import dev.lathe.target.CallingConventions.Purpose;
+import dev.lathe.target.Carrier;
+import dev.lathe.target.Convention;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Decides where the arguments or the results of one call travel. Caller and callee make the same one. */
+final class Assignment {
+    /** Stands for a register where a piece is on the stack of float registers. */
+    static final int FLOAT_STACK = -1;
+
+    /**
+     * Where one piece travels.
+     *
+     * @param register a physical register, {@link #FLOAT_STACK}, or none if the piece is at {@code offset} on the stack
+     */
+    record Place(int register, long offset) {
+        boolean isInMemory() {
+            return register == NO_REGISTER;
+        }
+    }
+
+    /** One value, and a place for each of its pieces. A {@code byval} argument has one, for all of its bytes. */
+    record Value(Passing passing, Carrier carrier, List<Place> places) {
+        boolean isByValue() {
+            return passing.role() == Passing.Role.BY_VALUE;
+        }
+    }
+
+    private final CallingConventions machine;
+    private final Map<Carrier.Kind, Convention.Rule> rules;
+    private final List<Value> values = new ArrayList<>();
+    private final BitSet taken = new BitSet();
+    private int floatRegisterCount;
+    private int floatStackDepth;
+    private long stackBytes;
+    private long stackAlignment = 1;
+
+    private Assignment(CallingConventions machine, Map<Carrier.Kind, Convention.Rule> rules) {
+        this.machine = machine;
+        this.rules = rules;
+    }
+
+    static Assignment ofResults(CallingConventions machine, Convention convention, List<Passing> results) {
+        Assignment assignment = new Assignment(machine, convention.results());
+        for (int index = 0; index < results.size(); index++) {
+            assignment.add(results.get(index), Purpose.RESULT);
+        }
+        return assignment;
+    }
+
+    /** Here {@code resultAddress} is the hidden first argument, if the results go to memory. */
+    static Assignment ofArguments(
+            CallingConventions machine, Convention convention, Prototype prototype, @Nullable Passing resultAddress) {
+        Assignment assignment = new Assignment(machine, convention.arguments());
+        Purpose purpose = prototype.isVariadic() ? Purpose.ARGUMENT_OF_VARIADIC : Purpose.ARGUMENT;
+        if (resultAddress != null) {
+            assignment.add(resultAddress, purpose);
+        }
+        for (int index = 0; index < prototype.parameters().size(); index++) {
+            assignment.add(prototype.parameters().get(index), purpose);
+        }
+        return assignment;
+    }
+
+    private void add(Passing passing, Purpose purpose) {
+        Carrier carrier = machine.carrier(passing, purpose);
+        List<Place> places = switch (passing.role()) {
+            case BY_VALUE -> List.of(onStack(passing.size(), passing.alignment()));
+            case NEST -> List.of(inRegister(machine.linkage().nestRegister()));
+            default -> placesOf(carrier);
+        };
+        values.add(new Value(passing, carrier, places));
+    }
+
+    private List<Place> placesOf(Carrier carrier) {
+        Convention.Rule rule = rules.getOrDefault(carrier.kind(), Convention.Rule.NONE);
+        if (carrier.count() == 1) {
+            return List.of(nextPlace(carrier, rule));
+        }
+        if (carrier.together() && freeRegisters(rule).size() < carrier.count()) {
+            rule = Convention.Rule.NONE;
+            onStack(0, (long) carrier.count() * carrier.type().bytes());
+        }
+        List<Place> places = new ArrayList<>(carrier.count());
+        for (int piece = 0; piece < carrier.count(); piece++) {
+            places.add(nextPlace(carrier, rule));
+        }
+        return places;
+    }
+
+    private Place nextPlace(Carrier carrier, Convention.Rule rule) {
+        for (int index = 0; index < rule.registers().size(); index++) {
+            int register = rule.registers().get(index);
+            if (!taken.get(register)) {
+                floatRegisterCount += carrier.kind() == Carrier.Kind.INTEGER ? 0 : 1;
+                return inRegister(register);
+            }
+        }
+        if (floatStackDepth < rule.floatStackDepth()) {
+            floatStackDepth++;
+            return new Place(FLOAT_STACK, 0);
+        }
+        long size = 1L << Bits.ceilingLog2(carrier.type().bytes());
+        return onStack(size, size);
+    }
+
+    private Place inRegister(int register) {
+        taken.set(register);
+        return new Place(register, 0);
+    }
+
+    private Place onStack(long size, long alignment) {
+        int slot = machine.linkage().word().bytes();
+        long offset = Bits.alignUp(stackBytes, Math.max(alignment, slot));
+        stackBytes = offset + Bits.alignUp(size, slot);
+        stackAlignment = Math.max(stackAlignment, alignment);
+        return new Place(NO_REGISTER, offset);
+    }
+
+    private List<Integer> freeRegisters(Convention.Rule rule) {
+        List<Integer> free = new ArrayList<>();
+        for (int register : rule.registers()) {
+            if (!taken.get(register)) {
+                free.add(register);
+            }
+        }
+        return free;
+    }
+
+    /** The registers that further values could take. */
+    Set<Integer> freeRegisters() {
+        Set<Integer> free = new TreeSet<>();
+        for (Convention.Rule rule : rules.values()) {
+            free.addAll(freeRegisters(rule));
+        }
+        return free;
+    }
+
+    List<Value> values() {
+        return values;
+    }
+
+    boolean takes(int register) {
+        return taken.get(register);
+    }
+
+    boolean takesAnyOf(RegisterSet registers) {
+        for (int register = taken.nextSetBit(0); register >= 0; register = taken.nextSetBit(register + 1)) {
+            if (registers.contains(register)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    RegisterSet registers() {
+        return RegisterSet.of(taken.stream().toArray());
+    }
+
+    int floatRegisterCount() {
+        return floatRegisterCount;
+    }
+
+    boolean usesFloatStack() {
+        return floatStackDepth > 0;
+    }
+
+    boolean hasByValue() {
+        for (Value value : values) {
+            if (value.isByValue()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    long stackBytes() {
+        return stackBytes;
+    }
+
+    long stackAlignment() {
+        return stackAlignment;
+    }
+}

@@ -1,0 +1,254 @@
+package dev.lathe.targets.x86;
+
+import static dev.lathe.targets.x86.X86Registers.R10;
+import static dev.lathe.targets.x86.X86Registers.R11;
+import static dev.lathe.targets.x86.X86Registers.R12;
+import static dev.lathe.targets.x86.X86Registers.R13;
+import static dev.lathe.targets.x86.X86Registers.R14;
+import static dev.lathe.targets.x86.X86Registers.R15;
+import static dev.lathe.targets.x86.X86Registers.R8;
+import static dev.lathe.targets.x86.X86Registers.R9;
+import static dev.lathe.targets.x86.X86Registers.RAX;
+import static dev.lathe.targets.x86.X86Registers.RBP;
+import static dev.lathe.targets.x86.X86Registers.RBX;
+import static dev.lathe.targets.x86.X86Registers.RCX;
+import static dev.lathe.targets.x86.X86Registers.RDI;
+import static dev.lathe.targets.x86.X86Registers.RDX;
+import static dev.lathe.targets.x86.X86Registers.RSI;
+import static dev.lathe.targets.x86.X86Registers.RSP;
+import static dev.lathe.targets.x86.X86Registers.XMM0;
+
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.FrameObject;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.InstructionFlags;
+import dev.lathe.mir.MachineType;
+import dev.lathe.mir.MemoryAccess;
+import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.Passing;
+import dev.lathe.mir.RegisterSet;
+import dev.lathe.support.Bits;
+import dev.lathe.target.CallingConventions;
+import dev.lathe.target.Carrier;
+import dev.lathe.target.Carrier.Kind;
+import dev.lathe.target.Convention;
+import dev.lathe.target.Convention.Rule;
+import dev.lathe.target.PassContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The System V convention of x86-64, and LLVM's variations on it.
+ *
+ * <p>The ABI speaks of C types, which front ends have already turned into IR. For the IR types that C lacks, such as
+ * odd vectors and aggregates as values, the rules here are those that llc follows, so that the two can call each other.
+ */
+public final class X86CallingConventions implements CallingConventions {
+    static final List<Integer> INTEGER_ARGUMENTS = List.of(RDI, RSI, RDX, RCX, R8, R9);
+    static final List<Integer> VECTOR_ARGUMENTS = vectorRegisters(8);
+
+    private static final int WORD_BITS = 64;
+    private static final int XMM_BITS = 128;
+    private static final int YMM_BITS = 256;
+    private static final int X87_RESULTS = 2;
+
+    private static final RegisterSet INTEGERS = X86Registers.GPR.members().minus(RegisterSet.of(RSP));
+    private static final RegisterSet VECTORS = X86Registers.XMM.members();
+    static final RegisterSet ALL = INTEGERS.union(VECTORS);
+
+    private static final Linkage LINKAGE =
+            new Linkage(MachineType.I64, true, R10, RAX, RAX, RAX, RDX, List.of(RAX, R11, R10));
+
+    private static final Map<Kind, Rule> ARGUMENTS = arguments(INTEGER_ARGUMENTS);
+    private static final Map<Kind, Rule> RESULTS = Map.of(
+            Kind.INTEGER, new Rule(List.of(RAX, RDX, RCX), 0),
+            Kind.HALF, new Rule(vectorRegisters(4), 0),
+            Kind.FLOAT, new Rule(vectorRegisters(2), X87_RESULTS),
+            Kind.EXTENDED, new Rule(List.of(), X87_RESULTS),
+            Kind.QUAD, new Rule(vectorRegisters(2), 0),
+            Kind.VECTOR, new Rule(vectorRegisters(4), 0));
+
+    private static final RegisterSet C_PRESERVED = RegisterSet.of(RBX, RBP, R12, R13, R14, R15);
+    static final Convention C = convention(ARGUMENTS, C_PRESERVED, false);
+    private static final Convention TAIL = convention(ARGUMENTS, C_PRESERVED, true);
+    private static final Convention PRESERVE_MOST = convention(ARGUMENTS, INTEGERS.minus(RegisterSet.of(R11)), false);
+    private static final Convention PRESERVE_ALL = convention(ARGUMENTS, ALL.minus(RegisterSet.of(R11)), false);
+    private static final Convention PRESERVE_NONE = convention(
+            arguments(List.of(R12, R13, R14, R15, RDI, RSI, RDX, RCX, R8, R9, R11, RAX)), RegisterSet.of(RBP), false);
+    private static final Convention COLD = convention(ARGUMENTS, ALL.minus(RegisterSet.of(RAX)), false);
+    /** A cold function saves only the low halves of YMM registers. */
+    private static final Convention COLD_WITH_AVX = new Convention(
+            ARGUMENTS, RESULTS, COLD.preserved(), COLD.clobbered().union(VECTORS), false);
+
+    private final boolean hasAvx;
+
+    public X86CallingConventions(X86Features features) {
+        this.hasAvx = features.has(X86Feature.AVX);
+    }
+
+    private static List<Integer> vectorRegisters(int count) {
+        List<Integer> registers = new ArrayList<>();
+        for (int index = 0; index < count; index++) {
+            registers.add(XMM0 + index);
+        }
+        return List.copyOf(registers);
+    }
+
+    private static Map<Kind, Rule> arguments(List<Integer> integers) {
+        Rule vectors = new Rule(VECTOR_ARGUMENTS, 0);
+        return Map.of(
+                Kind.INTEGER, new Rule(integers, 0),
+                Kind.HALF, vectors,
+                Kind.FLOAT, vectors,
+                Kind.QUAD, vectors,
+                Kind.VECTOR, vectors);
+    }
+
+    private static Convention convention(Map<Kind, Rule> arguments, RegisterSet preserved, boolean guaranteesTail) {
+        return new Convention(arguments, RESULTS, preserved, ALL.minus(preserved), guaranteesTail);
+    }
+
+    @Override
+    public Linkage linkage() {
+        return LINKAGE;
+    }
+
+    @Override
+    public @Nullable Convention named(String name) {
+        return switch (name) {
+            case "ccc", "fastcc", "x86_64_sysvcc" -> C;
+            case "tailcc" -> TAIL;
+            case "coldcc" -> hasAvx ? COLD_WITH_AVX : COLD;
+            case "preserve_mostcc" -> PRESERVE_MOST;
+            case "preserve_allcc" -> PRESERVE_ALL;
+            case "preserve_nonecc" -> PRESERVE_NONE;
+            default -> null;
+        };
+    }
+
+    @Override
+    public Carrier carrier(Passing value, Purpose purpose) {
+        MachineType type = value.type().isPointer() ? value.type().asInteger() : value.type();
+        if (!type.isVector()) {
+            // A result is extended no further than to a byte.
+            boolean isExtended = value.extension() != Passing.Extension.NONE && purpose != Purpose.RESULT;
+            return scalarCarrier(type, isExtended ? Integer.SIZE : Byte.SIZE);
+        }
+        MachineType piece = vectorPiece(type);
+        if (piece == null) {
+            return scalarCarrier(type.scalar(), Byte.SIZE).forLanes(type.lanes());
+        }
+        boolean isWide = piece.bits() == YMM_BITS;
+        Kind kind = isWide && purpose == Purpose.ARGUMENT_OF_VARIADIC ? Kind.MEMORY : Kind.VECTOR;
+        MachineType legal = piece;
+        if (isWide && !(piece.isFloat() && piece.scalarBits() >= Float.SIZE)) {
+            legal = MachineType.F32.withLanes(YMM_BITS / Float.SIZE);
+        } else if (piece.scalarBits() == Short.SIZE) {
+            legal = piece.asInteger();
+        }
+        return new Carrier(kind, piece, legal, Math.ceilDiv(type.lanes(), piece.lanes()), false);
+    }
+
+    private static Carrier scalarCarrier(MachineType type, int leastBits) {
+        if (type.isFloat()) {
+            return switch (type.bits()) {
+                case 16 -> new Carrier(Kind.HALF, type, MachineType.F32, 1, false);
+                case 80 -> Carrier.of(Kind.EXTENDED, type, 1);
+                case 128 -> Carrier.of(Kind.QUAD, type, 1);
+                default -> Carrier.of(Kind.FLOAT, type, 1);
+            };
+        }
+        if (type.bits() <= WORD_BITS) {
+            int bits = Math.max(1 << Bits.ceilingLog2(type.bits()), leastBits);
+            return Carrier.of(Kind.INTEGER, MachineType.integer(bits), 1);
+        }
+        int count = Math.ceilDiv(type.bits(), WORD_BITS);
+        return new Carrier(Kind.INTEGER, MachineType.I64, MachineType.I64, count, type == MachineType.I128);
+    }
+
+    /** What one register holds of a vector, or null if the vector travels lane by lane. */
+    private @Nullable MachineType vectorPiece(MachineType type) {
+        int widest = hasAvx ? YMM_BITS : XMM_BITS;
+        int laneBits = type.scalarBits();
+        int lanes = 1 << Bits.ceilingLog2(type.lanes());
+        if (type.lanes() == 1 || laneBits > WORD_BITS) {
+            return null;
+        }
+        if (type.isFloat() && laneBits * lanes <= XMM_BITS) {
+            return type.withLanes(XMM_BITS / laneBits);
+        }
+        boolean hasMachineLanes = laneBits >= Byte.SIZE && Bits.isPowerOfTwo(laneBits);
+        if (lanes != type.lanes()) {
+            boolean fills = laneBits * lanes == XMM_BITS || laneBits * lanes == widest;
+            return hasMachineLanes && fills ? type.withLanes(lanes) : null;
+        }
+        if (hasMachineLanes) {
+            return type.withLanes(Math.clamp(type.bits(), XMM_BITS, widest) / laneBits);
+        }
+        int promotedBits = Math.max(Math.max(1 << Bits.ceilingLog2(laneBits), Byte.SIZE), XMM_BITS / lanes);
+        return promotedBits * lanes <= widest ? type.withScalar(MachineType.integer(promotedBits)) : null;
+    }
+
+    @Override
+    public MachineType wholeType(int register) {
+        return VECTORS.contains(register) ? MachineType.F32.withLanes(XMM_BITS / Float.SIZE) : MachineType.I64;
+    }
+
+    /** With the return address it is a multiple of the stack's alignment, so that a tail call keeps that. */
+    @Override
+    public long poppedBytes(long argumentBytes) {
+        return Bits.alignUp(argumentBytes + Long.BYTES, X86FrameLowering.STACK_ALIGNMENT) - Long.BYTES;
+    }
+
+    @Override
+    public void pushFloat(Builder builder, int value) {
+        MachineType type = builder.type(value);
+        FrameObject slot = newFloatSlot(builder, type);
+        builder.store(value, builder.frameAddress(MachineType.pointer(0, WORD_BITS), slot, 0), accessOf(type));
+        Opcode load = switch (type.bits()) {
+            case 32 -> X86Opcodes.FLD32m;
+            case 64 -> X86Opcodes.FLD64m;
+            default -> X86Opcodes.FLD80m;
+        };
+        builder.emit(load, X86Places.at(Operand.frame(slot, 0), 0)).setFlags(InstructionFlags.PINNED);
+    }
+
+    @Override
+    public int popFloat(Builder builder, MachineType addressType, MachineType type) {
+        FrameObject slot = newFloatSlot(builder, type);
+        Opcode store = switch (type.bits()) {
+            case 32 -> X86Opcodes.FSTP32m;
+            case 64 -> X86Opcodes.FSTP64m;
+            default -> X86Opcodes.FSTP80m;
+        };
+        builder.emit(store, X86Places.at(Operand.frame(slot, 0), 0)).setFlags(InstructionFlags.PINNED);
+        return builder.load(type, builder.frameAddress(addressType, slot, 0), accessOf(type));
+    }
+
+    private static FrameObject newFloatSlot(Builder builder, MachineType type) {
+        long size = Passing.plain(type).size();
+        return builder.function().frame().create(FrameObject.Kind.LOCAL, size, size);
+    }
+
+    private static MemoryAccess accessOf(MachineType type) {
+        return MemoryAccess.of(type.bytes(), Passing.plain(type).alignment());
+    }
+
+    @Override
+    public void lowerVariadicStarts(Builder builder, UnnamedArguments unnamed, List<Instruction> starts) {
+        new X86VariadicArguments(builder).lowerStarts(unnamed, starts);
+    }
+
+    @Override
+    public void lowerByAbi(PassContext context, Instruction instruction) {
+        Builder builder = context.newBuilder().before(instruction);
+        switch (instruction.operation()) {
+            case VARIADIC_ARGUMENT -> new X86VariadicArguments(builder).lowerArgument(instruction);
+            case THREAD_LOCAL_ADDRESS -> X86ThreadLocals.lower(builder, instruction);
+            default -> new X86FrameIntrinsics(context, builder, instruction).lower();
+        }
+    }
+}
