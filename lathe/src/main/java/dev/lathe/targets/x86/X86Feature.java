@@ -6,9 +6,9 @@ import org.jspecify.annotations.Nullable;
 enum X86Feature {
     SSE3("sse3", null),
     SSSE3("ssse3", SSE3),
-    SSE41("sse4.1", SSSE3),
-    SSE42("sse4.2", SSE41),
-    AVX("avx", SSE42),
+    SSE4_1("sse4.1", SSSE3),
+    SSE4_2("sse4.2", SSE4_1),
+    AVX("avx", SSE4_2),
     AVX2("avx2", AVX),
     FMA("fma", AVX),
     F16C("f16c", AVX),

@@ -1,0 +1,117 @@
+/**
+ * Where each lane of a shuffle's result comes from: a lane of the first operand, from {@link #length} on a lane of the
+ * second, or {@link #ANY}. The operands have as many lanes as the result.
+ */
+final class ShuffleMask {
+    static final int ANY = -1;
+
+    private final int[] lanes;
+
+    ShuffleMask(int... lanes) {
+        this.lanes = lanes;
+    }
+
+    static ShuffleMask of(int length, IntUnaryOperator laneAt) {
+        int[] lanes = new int[length];
+        Arrays.setAll(lanes, laneAt);
+        return new ShuffleMask(lanes);
+    }
+
+    int length() {
+        return lanes.length;
+    }
+
+    int at(int position) {
+        return lanes[position];
+    }
+
+    /** Whether a shuffle by {@code laneAt} would do. */
+    boolean matches(IntUnaryOperator laneAt) {
+        for (int position = 0; position < lanes.length; position++) {
+            if (lanes[position] != ANY && lanes[position] != laneAt.applyAsInt(position)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The first position that is not {@link #ANY}, or -1. */
+    int firstDefined() {
+        for (int position = 0; position < lanes.length; position++) {
+            if (lanes[position] != ANY) {
+                return position;
+            }
+        }
+        return -1;
+    }
+
+    boolean usesOperand(int operand) {
+        return only(operand).firstDefined() >= 0;
+    }
+
+    /** The lanes that come from one operand, as a mask for that operand alone. */
+    ShuffleMask only(int operand) {
+        return map(lane -> lane / lanes.length == operand ? lane % lanes.length : ANY);
+    }
+
+    /** The same shuffle with the operands exchanged. */
+    ShuffleMask commuted() {
+        return map(lane -> (lane + lanes.length) % (2 * lanes.length));
+    }
+
+    ShuffleMask map(IntUnaryOperator change) {
+        return of(lanes.length, position -> lanes[position] == ANY ? ANY : change.applyAsInt(lanes[position]));
+    }
+
+    /** Whether every lane stays at its position, in whichever operand. */
+    boolean isBlend() {
+        return map(lane -> lane % lanes.length).matches(position -> position);
+    }
+
+    /** The positions that take the second operand, as bits. */
+    int blendBits() {
+        int bits = 0;
+        for (int position = 0; position < lanes.length; position++) {
+            bits |= lanes[position] >= lanes.length ? 1 << position : 0;
+        }
+        return bits;
+    }
+
+    /** The same shuffle on lanes of twice the size, if they move in pairs. */
+    @Nullable ShuffleMask paired() {
+        if (lanes.length == 1) {
+            return null;
+        }
+        ShuffleMask pairs = of(lanes.length / 2, pair -> Math.floorDiv(Math.max(lanes[2 * pair], lanes[2 * pair + 1]), 2));
+        return matches(position -> 2 * pairs.at(position / 2) + position % 2) ? pairs : null;
+    }
+
+    /** The same shuffle with each lane cut into parts, so that there are {@code length} in all. */
+    ShuffleMask refinedTo(int length) {
+        int factor = length / lanes.length;
+        return of(length, position -> lanes[position / factor] == ANY ? ANY : lanes[position / factor] * factor + position % factor);
+    }
+
+    /** The mask for one half, if the shuffle does the same in both halves and moves nothing between them. */
+    @Nullable ShuffleMask repeatedInHalves() {
+        int half = lanes.length / 2;
+        ShuffleMask local = map(lane -> lane % half + lane / lanes.length * half);
+        ShuffleMask merged = of(half, position -> Math.max(local.at(position), local.at(position + half)));
+        return staysInHalves() && local.matches(position -> merged.at(position % half)) ? merged : null;
+    }
+
+    boolean staysInHalves() {
+        int half = lanes.length / 2;
+        return map(lane -> lane % lanes.length / half).matches(position -> position / half);
+    }
+
+    /** The immediate of {@code pshufd} and its kind, for the four lanes from {@code start}. */
+    int twoBitFields(int start) {
+        int bits = 0;
+        for (int position = 0; position < 4; position++) {
+            int lane = lanes[start + position];
+            bits |= ((lane == ANY ? position : lane) & 3) << (2 * position);
+        }
+        return bits;
+    }
+}

@@ -1,0 +1,202 @@
+import static dev.lathe.mir.Operand.immediate;
+
+/**
+ * Removes instructions that only put into the flags what is there already.
+ *
+ * <p>It runs last before allocation, since it lengthens the groups of a producer and its consumers, which other passes
+ * cannot move. It finds a comparison that repeats the previous one, a test of a result whose arithmetic has set the
+ * flags, and a boolean that goes from the flags to a register and back.
+ *
+ * <pre>
+ * %a = ADD32ri %x, -1
+ * TEST32rr %a, %a      =>   %a = ADD32ri %x, -1
+ * JCC not_equal             JCC not_equal
+ * </pre>
+ */
+final class X86FlagReuse {
+    private static final Set<Opcode> TESTS = Set.of(X86Opcodes.TEST8rr, X86Opcodes.TEST16rr, X86Opcodes.TEST32rr, X86Opcodes.TEST64rr);
+    private static final int WINDOW = 16;
+
+    /** What an instruction leaves in the flags about its result. */
+    private enum Outcome {
+        NOTHING,
+        /** The zero and sign flags describe it. */
+        ZERO_AND_SIGN,
+        /** All flags are as a test of it would set them. */
+        AS_TEST
+    }
+
+    private final RegisterTable registers;
+    private final List<Instruction> readers = new ArrayList<>();
+    private final List<Instruction> zeroings = new ArrayList<>();
+
+    private X86FlagReuse(RegisterTable registers) {
+        this.registers = registers;
+    }
+
+    static void run(PassContext context) {
+        X86FlagReuse pass = new X86FlagReuse(context.function().registers());
+        for (Block block : context.function().blocks()) {
+            Instruction cursor = block.first();
+            while (cursor != null) {
+                Instruction next = cursor.next();
+                if (next != null && isOnlyForFlags(cursor, pass.registers) && pass.removeIfNeedless(cursor)) {
+                    context.statistics().count("x86.flags-reused");
+                }
+                cursor = next;
+            }
+        }
+    }
+
+    private static boolean isOnlyForFlags(Instruction instruction, RegisterTable registers) {
+        if (!instruction.has(Property.WRITES_FLAGS) || instruction.has(Property.READS_MEMORY | Property.WRITES_MEMORY | Property.READS_FLAGS) || instruction.hasSideEffects()) {
+            return false;
+        }
+        return instruction.operation() == Operation.TARGET && (!Operand.isDefinition(instruction.operand(0)) || setsCarry(instruction, registers));
+    }
+
+    /** Selection moves a boolean into the carry by adding -1 to it. */
+    private static boolean setsCarry(Instruction instruction, RegisterTable registers) {
+        return instruction.opcode() == X86Opcodes.ADD8ri && instruction.operand(2) == immediate(-1) && registers.useCount(instruction.result()) == 0;
+    }
+
+    private boolean removeIfNeedless(Instruction check) {
+        Instruction producer = previousProducer(check);
+        if (producer == null || !collectReaders(check) || !canUse(producer, check)) {
+            return false;
+        }
+        for (Instruction zeroing : zeroings) {
+            hoist(zeroing, producer);
+        }
+        Instruction tested = Operand.isVirtual(check.operand(1)) ? check.source(1) : null;
+        check.erase();
+        if (tested != null && tested.opcode() == X86Opcodes.SETCCr && tested.isDead()) {
+            tested.erase();
+        }
+        return true;
+    }
+
+    /** The last writer of the flags before an instruction, apart from zeroings, which can be moved out of the way. */
+    private @Nullable Instruction previousProducer(Instruction check) {
+        zeroings.clear();
+        Instruction cursor = check.previous();
+        for (int distance = 0; cursor != null && distance < WINDOW; distance++) {
+            if (cursor.opcode() == X86Opcodes.ZERO32r) {
+                zeroings.add(cursor);
+            } else if (cursor.has(Property.WRITES_FLAGS | Property.CALLS)) {
+                return cursor.operation() == Operation.TARGET && !cursor.has(Property.CALLS) ? cursor : null;
+            }
+            cursor = cursor.previous();
+        }
+        return null;
+    }
+
+    private static void hoist(Instruction zeroing, Instruction producer) {
+        if (producer.has(Property.READS_FLAGS)) {
+            zeroing.setOpcode(X86Opcodes.MOV32ri);
+            zeroing.addOperand(immediate(0));
+        } else {
+            zeroing.moveBefore(producer);
+        }
+    }
+
+    /** Collects the consumers of an instruction's flags, and tells whether it has found them all. */
+    private boolean collectReaders(Instruction check) {
+        readers.clear();
+        Instruction cursor = check.next();
+        for (int distance = 0; cursor != null; distance++) {
+            if (cursor.has(Property.READS_FLAGS)) {
+                readers.add(cursor);
+            }
+            if (cursor.has(Property.WRITES_FLAGS | Property.CALLS)) {
+                return true;
+            } else if (distance > 4 * WINDOW) {
+                return false;
+            }
+            cursor = cursor.next();
+        }
+        return true;
+    }
+
+    /** Whether the producer's flags serve the readers of {@code check}; if so, their conditions are adapted. */
+    private boolean canUse(Instruction producer, Instruction check) {
+        if (check.opcode() == X86Opcodes.ADD8ri) {
+            return holdsCondition(check.source(1), producer) && check.source(1).immediate(1) == X86Condition.BELOW;
+        }
+        if (!producer.has(Property.READS_MEMORY) && (producer.computesSameAs(check) || subtractsAs(producer, check))) {
+            return true;
+        }
+        if (!TESTS.contains(check.opcode()) || check.operand(0) != check.operand(1) || !readersHaveConditions()) {
+            return false;
+        }
+        Instruction tested = check.source(0);
+        if (check.opcode() == X86Opcodes.TEST8rr && holdsCondition(tested, producer)) {
+            return retarget((int) tested.immediate(1));
+        }
+        return tested == producer && producer.result() == check.register(0) && widthOf(producer) == widthOf(check) && suffices(outcomeOf(producer));
+    }
+
+    private static boolean holdsCondition(Instruction definition, Instruction producer) {
+        return definition.opcode() == X86Opcodes.SETCCr && definition.isIn(producer.block()) && producer.comesBefore(definition);
+    }
+
+    private static boolean subtractsAs(Instruction producer, Instruction comparison) {
+        boolean corresponds = (producer.opcode() == X86Opcodes.SUB32rr && comparison.opcode() == X86Opcodes.CMP32rr)
+                || (producer.opcode() == X86Opcodes.SUB64rr && comparison.opcode() == X86Opcodes.CMP64rr);
+        return corresponds && producer.register(1) == comparison.register(0) && producer.register(2) == comparison.register(1);
+    }
+
+    private static int widthOf(Instruction instruction) {
+        return instruction.opcode().operands().getFirst().bits();
+    }
+
+    private static Outcome outcomeOf(Instruction producer) {
+        String name = producer.opcode().name();
+        if (name.startsWith("AND") || name.startsWith("OR") || name.startsWith("XOR")) {
+            return Outcome.AS_TEST;
+        }
+        // A shift by zero leaves the flags alone.
+        boolean shifts = (name.startsWith("SHL") || name.startsWith("SHR") || name.startsWith("SAR")) && name.endsWith("ri") && producer.immediate(producer.operandCount() - 1) != 0;
+        boolean adds = name.startsWith("ADD") || name.startsWith("SUB") || name.startsWith("NEG") || name.startsWith("BLS");
+        return shifts || adds ? Outcome.ZERO_AND_SIGN : Outcome.NOTHING;
+    }
+
+    private boolean readersHaveConditions() {
+        for (Instruction reader : readers) {
+            if (conditionIndex(reader) < 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static int conditionIndex(Instruction reader) {
+        List<OperandDescriptor> operands = reader.opcode().operands();
+        return !operands.isEmpty() && operands.getLast().name().equals("cond") ? operands.size() - 1 : -1;
+    }
+
+    private boolean suffices(Outcome outcome) {
+        for (Instruction reader : readers) {
+            int positive = (int) reader.immediate(conditionIndex(reader)) & ~1;
+            if (outcome != Outcome.AS_TEST && positive != X86Condition.EQUAL && positive != X86Condition.SIGN) {
+                return false;
+            }
+        }
+        return outcome != Outcome.NOTHING;
+    }
+
+    /** Makes readers that ask whether a boolean is zero ask for the condition that it was made from. */
+    private boolean retarget(int condition) {
+        for (Instruction reader : readers) {
+            if ((reader.immediate(conditionIndex(reader)) & ~1) != X86Condition.EQUAL) {
+                return false;
+            }
+        }
+        for (Instruction reader : readers) {
+            int index = conditionIndex(reader);
+            boolean ifTrue = reader.immediate(index) == X86Condition.NOT_EQUAL;
+            reader.setOperand(index, immediate(ifTrue ? condition : X86Condition.inverse(condition)));
+        }
+        return true;
+    }
+}

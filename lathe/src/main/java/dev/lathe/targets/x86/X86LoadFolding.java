@@ -1,0 +1,44 @@
+import static dev.lathe.targets.x86.X86Opcodes.TABLE;
+
+/** Makes an instruction read one of its operands from memory, through the memory twins of the instruction table. */
+final class X86LoadFolding {
+    private X86LoadFolding() {}
+
+    /** Replaces {@code user} and gives the replacement, unless no form of it reads just what the access may. */
+    static @Nullable Instruction fold(Instruction user, int index, MemoryAccess access, Supplier<long[]> address) {
+        if (index >= user.opcode().operands().size() || (user.has(Property.RETURNS) && index == 0)) {
+            return null;
+        }
+        int position = positionForMemory(user, index);
+        Opcode twin = position < 0 ? null : TABLE.memoryTwin(user.opcode(), position);
+        if (twin == null || TABLE.accessBytes(twin) > access.size() || TABLE.accessAlignment(twin) > access.alignment()) {
+            return null;
+        }
+        long[] operands = user.operands();
+        operands[index] = operands[position];
+        Instruction folded = new Builder(user.function()).before(user).emit(twin, splice(operands, position, twin, address.get()));
+        folded.setFlags(user.flags());
+        // A call keeps its own attachment, and is taken to touch all memory anyway.
+        folded.setAttachment(user.has(Property.CALLS) ? user.attachment() : access.part(0, TABLE.accessBytes(twin)));
+        user.erase();
+        return folded;
+    }
+
+    /** The operand itself, or for one that is tied to the result, the other source if the two commute; else -1. */
+    private static int positionForMemory(Instruction user, int index) {
+        if (Operand.constraint(user.operand(index)) == Operand.Constraint.REGISTER && TABLE.memoryTwin(user.opcode(), index) != null) {
+            return index;
+        }
+        return index == 1 && user.has(Property.COMMUTES) && Operand.isDefinition(user.operand(0)) ? 2 : -1;
+    }
+
+    private static long[] splice(long[] operands, int replaced, Opcode twin, long[] address) {
+        long[] others = RuleSet.joined(Arrays.copyOf(operands, replaced), Arrays.copyOfRange(operands, replaced + 1, operands.length));
+        int start = TABLE.addressIndex(twin);
+        long[] all = RuleSet.joined(Arrays.copyOf(others, start), address, Arrays.copyOfRange(others, start, others.length));
+        for (int index = 0; index < twin.operands().size(); index++) {
+            all[index] = Operand.plain(all[index]);
+        }
+        return all;
+    }
+}
