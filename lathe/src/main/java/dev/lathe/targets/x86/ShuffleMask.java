@@ -1,3 +1,9 @@
+package dev.lathe.targets.x86;
+
+import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Where each lane of a shuffle's result comes from: a lane of the first operand, from {@link #length} on a lane of the
  * second, or {@link #ANY}. The operands have as many lanes as the result.
@@ -78,22 +84,28 @@ final class ShuffleMask {
     }
 
     /** The same shuffle on lanes of twice the size, if they move in pairs. */
-    @Nullable ShuffleMask paired() {
+    @Nullable
+    ShuffleMask paired() {
         if (lanes.length == 1) {
             return null;
         }
-        ShuffleMask pairs = of(lanes.length / 2, pair -> Math.floorDiv(Math.max(lanes[2 * pair], lanes[2 * pair + 1]), 2));
+        ShuffleMask pairs =
+                of(lanes.length / 2, pair -> Math.floorDiv(Math.max(lanes[2 * pair], lanes[2 * pair + 1]), 2));
         return matches(position -> 2 * pairs.at(position / 2) + position % 2) ? pairs : null;
     }
 
     /** The same shuffle with each lane cut into parts, so that there are {@code length} in all. */
     ShuffleMask refinedTo(int length) {
         int factor = length / lanes.length;
-        return of(length, position -> lanes[position / factor] == ANY ? ANY : lanes[position / factor] * factor + position % factor);
+        return of(
+                length,
+                position ->
+                        lanes[position / factor] == ANY ? ANY : lanes[position / factor] * factor + position % factor);
     }
 
     /** The mask for one half, if the shuffle does the same in both halves and moves nothing between them. */
-    @Nullable ShuffleMask repeatedInHalves() {
+    @Nullable
+    ShuffleMask repeatedInHalves() {
         int half = lanes.length / 2;
         ShuffleMask local = map(lane -> lane % half + lane / lanes.length * half);
         ShuffleMask merged = of(half, position -> Math.max(local.at(position), local.at(position + half)));

@@ -1,4 +1,20 @@
+package dev.lathe.targets.x86;
+
 import static dev.lathe.mir.Operand.NO_REGISTER;
+
+import dev.lathe.analysis.Loops;
+import dev.lathe.ir.Flags;
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineFunction;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.Operation;
+import dev.lathe.mir.RegisterTable;
+import dev.lathe.object.Symbol;
+import dev.lathe.object.SymbolModifier;
+import dev.lathe.support.Bits;
+import dev.lathe.target.PassContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the form {@code base + index * scale + displacement} in the arithmetic that computes a register.
@@ -88,14 +104,15 @@ final class X86AddressMatcher {
     /** Adds a value to the address. If there is no room for it, changes nothing. */
     private boolean add(int value, int depth) {
         Instruction definition = registers.definition(value);
-        boolean taken = depth < DEPTH_LIMIT && switch (definition.operation()) {
-            case CONSTANT -> displace(definition.immediate(1));
-            case ADD -> addSum(definition, depth);
-            case OR -> definition.hasFlag(Flags.DISJOINT) && addSum(definition, depth);
-            case SHIFT_LEFT -> addShifted(definition);
-            case MULTIPLY -> addProduct(definition);
-            default -> false;
-        };
+        boolean taken = depth < DEPTH_LIMIT
+                && switch (definition.operation()) {
+                    case CONSTANT -> displace(definition.immediate(1));
+                    case ADD -> addSum(definition, depth);
+                    case OR -> definition.hasFlag(Flags.DISJOINT) && addSum(definition, depth);
+                    case SHIFT_LEFT -> addShifted(definition);
+                    case MULTIPLY -> addProduct(definition);
+                    default -> false;
+                };
         return taken || addRegister(value);
     }
 
@@ -170,7 +187,8 @@ final class X86AddressMatcher {
 
     private boolean addProduct(Instruction product) {
         int factor = product.register(2);
-        boolean fits = registers.isConstant(factor, 3) || registers.isConstant(factor, 5) || registers.isConstant(factor, 9);
+        boolean fits =
+                registers.isConstant(factor, 3) || registers.isConstant(factor, 5) || registers.isConstant(factor, 9);
         if (!fits || base != NO_REGISTER || index != NO_REGISTER || !isWorthRepeating(product)) {
             return false;
         }
@@ -212,8 +230,10 @@ final class X86AddressMatcher {
         for (int use = 0; use < registers.useCount(value); use++) {
             Instruction user = registers.user(value, use);
             boolean isAddress = switch (user.operation()) {
-                case LOAD, ZERO_EXTENDING_LOAD, SIGN_EXTENDING_LOAD, STORE -> registers.useOperandIndex(value, use) == 1;
-                case ADD -> throughOffsets && registers.isConstant(user.register(2)) && isOnlyAnAddress(user.result(), false);
+                case LOAD, ZERO_EXTENDING_LOAD, SIGN_EXTENDING_LOAD, STORE ->
+                    registers.useOperandIndex(value, use) == 1;
+                case ADD ->
+                    throughOffsets && registers.isConstant(user.register(2)) && isOnlyAnAddress(user.result(), false);
                 default -> false;
             };
             if (!isAddress) {

@@ -1,21 +1,45 @@
+package dev.lathe.targets.x86;
+
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.use;
 import static dev.lathe.targets.x86.X86Opcodes.BT32rr;
 import static dev.lathe.targets.x86.X86Opcodes.BT64ri;
 import static dev.lathe.targets.x86.X86Opcodes.BT64rr;
 
+import dev.lathe.ir.Predicate;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineType;
+import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operation;
+import dev.lathe.mir.RegisterTable;
+import dev.lathe.support.Bits;
+import dev.lathe.transform.RuleSet;
+import java.util.List;
+
 /**
  * Puts a boolean into the condition flags, for the instruction that is built next. The comparison that made the boolean
  * is repeated there, so flags never have to outlive the instruction after their producer.
  */
 final class X86Comparisons {
-    private static final X86Widths COMPARE = new X86Widths(X86Opcodes.CMP8rr, X86Opcodes.CMP16rr, X86Opcodes.CMP32rr, X86Opcodes.CMP64rr);
-    private static final X86Widths COMPARE_IMMEDIATE = new X86Widths(X86Opcodes.CMP8ri, X86Opcodes.CMP16ri, X86Opcodes.CMP32ri, X86Opcodes.CMP64ri);
-    private static final X86Widths COMPARE_MEMORY = new X86Widths(X86Opcodes.CMP8mi, X86Opcodes.CMP16mi, X86Opcodes.CMP32mi, X86Opcodes.CMP64mi);
-    private static final X86Widths TEST = new X86Widths(X86Opcodes.TEST8rr, X86Opcodes.TEST16rr, X86Opcodes.TEST32rr, X86Opcodes.TEST64rr);
+    private static final X86Widths COMPARE =
+            new X86Widths(X86Opcodes.CMP8rr, X86Opcodes.CMP16rr, X86Opcodes.CMP32rr, X86Opcodes.CMP64rr);
+    private static final X86Widths COMPARE_IMMEDIATE =
+            new X86Widths(X86Opcodes.CMP8ri, X86Opcodes.CMP16ri, X86Opcodes.CMP32ri, X86Opcodes.CMP64ri);
+    private static final X86Widths COMPARE_MEMORY =
+            new X86Widths(X86Opcodes.CMP8mi, X86Opcodes.CMP16mi, X86Opcodes.CMP32mi, X86Opcodes.CMP64mi);
+    private static final X86Widths TEST =
+            new X86Widths(X86Opcodes.TEST8rr, X86Opcodes.TEST16rr, X86Opcodes.TEST32rr, X86Opcodes.TEST64rr);
 
     /** What {@code cmpps} and its kind test, by their immediate. */
-    private static final List<Predicate> MASK_PREDICATES = List.of(Predicate.FLOAT_OEQ, Predicate.FLOAT_OLT, Predicate.FLOAT_OLE, Predicate.FLOAT_UNO, Predicate.FLOAT_UNE, Predicate.FLOAT_UGE, Predicate.FLOAT_UGT, Predicate.FLOAT_ORD);
+    private static final List<Predicate> MASK_PREDICATES = List.of(
+            Predicate.FLOAT_OEQ,
+            Predicate.FLOAT_OLT,
+            Predicate.FLOAT_OLE,
+            Predicate.FLOAT_UNO,
+            Predicate.FLOAT_UNE,
+            Predicate.FLOAT_UGE,
+            Predicate.FLOAT_UGT,
+            Predicate.FLOAT_ORD);
 
     private final X86Selector selector;
     private final RegisterTable registers;
@@ -28,7 +52,9 @@ final class X86Comparisons {
     /** Emits what sets the flags, and gives the condition that then holds exactly if the boolean is true. */
     int test(int bool) {
         Instruction definition = registers.definition(bool);
-        if (definition.operation() == Operation.XOR && registers.isConstant(definition.register(2), 1) && isComparison(definition.source(1))) {
+        if (definition.operation() == Operation.XOR
+                && registers.isConstant(definition.register(2), 1)
+                && isComparison(definition.source(1))) {
             return X86Condition.inverse(compare(definition.source(1)));
         }
         return isComparison(definition) ? compare(definition) : testZero(bool, Predicate.NE, registers.hasOneUse(bool));
@@ -36,7 +62,8 @@ final class X86Comparisons {
 
     private static boolean isComparison(Instruction instruction) {
         Operation operation = instruction.operation();
-        return (operation == Operation.COMPARE || operation == Operation.FLOAT_COMPARE) && !instruction.hasSideEffects();
+        return (operation == Operation.COMPARE || operation == Operation.FLOAT_COMPARE)
+                && !instruction.hasSideEffects();
     }
 
     /** As {@link #test}, for a comparison's result. */
@@ -76,7 +103,8 @@ final class X86Comparisons {
             return predicate == Predicate.NE ? ifAnySet : X86Condition.inverse(ifAnySet);
         }
         if (isLastUse && selector.absorbs(value, Operation.LOAD) && selector.isWhole(definition)) {
-            selector.targetEffect(COMPARE_MEMORY.of(type), RuleSet.joined(selector.memory(definition), new long[] {immediate(0)}));
+            selector.targetEffect(
+                    COMPARE_MEMORY.of(type), RuleSet.joined(selector.memory(definition), new long[] {immediate(0)}));
         } else {
             selector.targetEffect(TEST.of(type), use(value), use(value));
         }
@@ -91,7 +119,9 @@ final class X86Comparisons {
     /** Gives the condition for "some bit is set in both". */
     private int testBits(int value, int mask, MachineType type) {
         Instruction shifted = registers.definition(value);
-        if (registers.isConstant(mask, 1) && shifted.operation() == Operation.LOGICAL_SHIFT_RIGHT && !registers.isConstant(shifted.register(2))) {
+        if (registers.isConstant(mask, 1)
+                && shifted.operation() == Operation.LOGICAL_SHIFT_RIGHT
+                && !registers.isConstant(shifted.register(2))) {
             return testBit(shifted.register(1), shifted.register(2), type);
         } else if (isSingleBit(mask)) {
             return testBit(value, registers.definition(mask).register(2), type);
@@ -106,11 +136,14 @@ final class X86Comparisons {
 
     private boolean isSingleBit(int mask) {
         Instruction shift = registers.definition(mask);
-        return shift.operation() == Operation.SHIFT_LEFT && registers.isConstant(shift.register(1), 1) && registers.hasOneUse(mask);
+        return shift.operation() == Operation.SHIFT_LEFT
+                && registers.isConstant(shift.register(1), 1)
+                && registers.hasOneUse(mask);
     }
 
     private int testBit(int value, int position, MachineType type) {
-        selector.targetEffect(type == MachineType.I64 ? BT64rr : BT32rr, use(value), use(selector.shiftAmount(position, type)));
+        selector.targetEffect(
+                type == MachineType.I64 ? BT64rr : BT32rr, use(value), use(selector.shiftAmount(position, type)));
         return X86Condition.BELOW;
     }
 
@@ -121,7 +154,7 @@ final class X86Comparisons {
         } else if (type == MachineType.I16 && selector.absorbs(value, Operation.LOAD)) {
             selector.targetEffect(X86Opcodes.TEST16ri, use(value), immediate((short) bits));
         } else if (Bits.fitsUnsigned(bits, Integer.SIZE)) {
-            selector.targetEffect(X86Opcodes.TEST32ri, use(value), immediate((int) bits));
+            selector.targetEffect(X86Opcodes.TEST32ri, use(value), immediate(Bits.signExtend(bits, Integer.SIZE)));
         } else if (Bits.fitsSigned(bits, Integer.SIZE)) {
             selector.targetEffect(X86Opcodes.TEST64ri, use(value), immediate(bits));
         } else if (Bits.isPowerOfTwo(bits)) {
@@ -146,7 +179,8 @@ final class X86Comparisons {
         if (type == MachineType.F80) {
             selector.x87.compare(first, second);
         } else {
-            selector.targetEffect(type == MachineType.F32 ? X86Opcodes.UCOMISSrr : X86Opcodes.UCOMISDrr, use(first), use(second));
+            selector.targetEffect(
+                    type == MachineType.F32 ? X86Opcodes.UCOMISSrr : X86Opcodes.UCOMISDrr, use(first), use(second));
         }
         return conditionOf(predicate);
     }
@@ -179,9 +213,18 @@ final class X86Comparisons {
             MachineType compared = registers.type(left);
             Opcode single = compared.isVector() ? X86Opcodes.CMPPSrri : X86Opcodes.CMPSSrri;
             Opcode twice = compared.isVector() ? X86Opcodes.CMPPDrri : X86Opcodes.CMPSDrri;
-            return selector.target(compared.scalar() == MachineType.F32 ? single : twice, type, use(left), use(right), immediate(code));
+            return selector.target(
+                    compared.scalar() == MachineType.F32 ? single : twice,
+                    type,
+                    use(left),
+                    use(right),
+                    immediate(code));
         } else if (MASK_PREDICATES.contains(predicate.swapped())) {
-            return floatMask(type, /* left= */ right, /* right= */ left, predicate.swapped().ordinal());
+            return floatMask(
+                    type,
+                    /* left= */ right,
+                    /* right= */ left,
+                    predicate.swapped().ordinal());
         }
         boolean differs = predicate == Predicate.FLOAT_ONE;
         int order = floatMask(type, left, right, (differs ? Predicate.FLOAT_ORD : Predicate.FLOAT_UNO).ordinal());
@@ -220,6 +263,8 @@ final class X86Comparisons {
     }
 
     private boolean isDisposable(int value) {
-        return registers.isLeaf(value) || (registers.useCount(value) <= 1 && registers.definition(value).operation() != Operation.LOAD);
+        return registers.isLeaf(value)
+                || (registers.useCount(value) <= 1
+                        && registers.definition(value).operation() != Operation.LOAD);
     }
 }

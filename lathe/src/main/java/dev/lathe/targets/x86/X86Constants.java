@@ -1,5 +1,20 @@
+package dev.lathe.targets.x86;
+
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.use;
+
+import dev.lathe.mir.ConditionFlags;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineFunction;
+import dev.lathe.mir.MachineType;
+import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.Operation;
+import dev.lathe.object.Symbol;
+import dev.lathe.object.SymbolModifier;
+import dev.lathe.support.Bits;
+import dev.lathe.target.PassContext;
+import java.util.Arrays;
 
 /** Puts a leaf, the root of the selector, into its register by the shortest instruction. */
 final class X86Constants {
@@ -22,7 +37,7 @@ final class X86Constants {
         if (value == 0 && !ConditionFlags.areLiveBefore(leaf)) {
             selector.targetForRoot(X86Opcodes.ZERO32r);
         } else if (leaf.type(0) != MachineType.I64 || Bits.fitsUnsigned(value, Integer.SIZE)) {
-            selector.targetForRoot(X86Opcodes.MOV32ri, immediate((int) value));
+            selector.targetForRoot(X86Opcodes.MOV32ri, immediate(Bits.signExtend(value, Integer.SIZE)));
         } else if (Bits.fitsSigned(value, Integer.SIZE)) {
             selector.targetForRoot(X86Opcodes.MOV64ri, immediate(value));
         } else {
@@ -32,9 +47,15 @@ final class X86Constants {
 
     void frameAddress(long object, long offset) {
         if (Bits.fitsSigned(offset, Integer.SIZE)) {
-            selector.targetForRoot(X86Opcodes.LEA64rm, X86AddressMatcher.of(object, Operand.NONE, 1, immediate(offset)));
+            selector.targetForRoot(
+                    X86Opcodes.LEA64rm, X86AddressMatcher.of(object, Operand.NONE, 1, immediate(offset)));
         } else {
-            displace(selector.target(X86Opcodes.LEA64rm, MachineType.I64, X86AddressMatcher.of(object, Operand.NONE, 1, immediate(0))), offset);
+            displace(
+                    selector.target(
+                            X86Opcodes.LEA64rm,
+                            MachineType.I64,
+                            X86AddressMatcher.of(object, Operand.NONE, 1, immediate(0))),
+                    offset);
         }
     }
 
@@ -53,7 +74,10 @@ final class X86Constants {
         if (!addresses.isNameable(symbol)) {
             selector.targetInto(result, X86Opcodes.MOV64rm, selector.globalOffsetEntry(symbol));
         } else if (positionIndependent || offset < 0) {
-            selector.targetInto(result, X86Opcodes.LEA64rm, X86AddressMatcher.relativeTo(function.symbol(symbol, SymbolModifier.NONE, offset)));
+            selector.targetInto(
+                    result,
+                    X86Opcodes.LEA64rm,
+                    X86AddressMatcher.relativeTo(function.symbol(symbol, SymbolModifier.NONE, offset)));
         } else {
             selector.targetInto(result, X86Opcodes.MOV32ri, function.symbol(symbol, SymbolModifier.NONE, offset));
         }
@@ -62,8 +86,11 @@ final class X86Constants {
     /** Adds by {@code lea}, since the flags may be live. */
     private void displace(int start, long offset) {
         boolean near = Bits.fitsSigned(offset, Integer.SIZE);
-        long index = near ? Operand.NONE : use(selector.target(X86Opcodes.MOVABS64ri, MachineType.I64, function.immediate(offset)));
-        selector.targetForRoot(X86Opcodes.LEA64rm, X86AddressMatcher.of(use(start), index, 1, immediate(near ? offset : 0)));
+        long index = near
+                ? Operand.NONE
+                : use(selector.target(X86Opcodes.MOVABS64ri, MachineType.I64, function.immediate(offset)));
+        selector.targetForRoot(
+                X86Opcodes.LEA64rm, X86AddressMatcher.of(use(start), index, 1, immediate(near ? offset : 0)));
     }
 
     /** A float or a vector. */

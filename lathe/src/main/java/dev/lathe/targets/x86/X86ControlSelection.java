@@ -1,5 +1,20 @@
+package dev.lathe.targets.x86;
+
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.use;
+
+import dev.lathe.mir.CallSite;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineFunction;
+import dev.lathe.mir.MachineType;
+import dev.lathe.mir.MemoryAccess;
+import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.Operation;
+import dev.lathe.object.Symbol;
+import dev.lathe.object.SymbolModifier;
+import dev.lathe.target.PassContext;
+import java.util.Arrays;
 
 /** Selects the instructions that have any number of operands: calls, returns and jump tables. */
 final class X86ControlSelection {
@@ -48,11 +63,15 @@ final class X86ControlSelection {
             return;
         }
         int table = selector.target(X86Opcodes.LEA64rm, MachineType.I64, X86AddressMatcher.relativeTo(label));
-        long[] entry = selector.constantMemory(X86AddressMatcher.of(use(table), use(index), Integer.BYTES, immediate(0)), Integer.BYTES);
+        long[] entry = selector.constantMemory(
+                X86AddressMatcher.of(use(table), use(index), Integer.BYTES, immediate(0)), Integer.BYTES);
         int distance = selector.target(X86Opcodes.MOVSX64rm32, MachineType.I64, entry);
         // The entry is only there for an index in range, so its load must not be hoisted above the check.
         function.registers().definition(distance).setAttachment(MemoryAccess.of(Integer.BYTES, Integer.BYTES));
-        replace(X86Opcodes.JMP64r, 1, use(selector.target(X86Opcodes.ADD64rr, MachineType.I64, use(distance), use(table))));
+        replace(
+                X86Opcodes.JMP64r,
+                1,
+                use(selector.target(X86Opcodes.ADD64rr, MachineType.I64, use(distance), use(table))));
     }
 
     /** Makes the instruction from its own operands, followed by the root's from {@code firstKept} on. */

@@ -1,3 +1,15 @@
+package dev.lathe.targets.x86;
+
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineType;
+import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.Operation;
+import dev.lathe.mir.RegisterTable;
+import dev.lathe.support.IntList;
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * Removes the zero extensions that turn out to be needless once their operands are selected: every 32-bit operation
  * clears the upper half of its register, and narrow loads are zero-extending anyway.
@@ -72,10 +84,14 @@ final class X86Extensions {
             return Short.SIZE;
         } else if (opcode == X86Opcodes.ZERO32r) {
             return 0;
-        } else if ((opcode == X86Opcodes.AND32ri || opcode == X86Opcodes.MOV32ri) && Operand.isImmediate(definition.operand(definition.operandCount() - 1))) {
-            return Integer.SIZE - Integer.numberOfLeadingZeros((int) definition.immediate(definition.operandCount() - 1));
+        } else if ((opcode == X86Opcodes.AND32ri || opcode == X86Opcodes.MOV32ri)
+                && Operand.isImmediate(definition.operand(definition.operandCount() - 1))) {
+            return Integer.SIZE
+                    - Integer.numberOfLeadingZeros((int) definition.immediate(definition.operandCount() - 1));
         }
-        boolean zeroes = definition.operation() == Operation.TARGET && !definition.hasSideEffects() && X86Opcodes.TABLE.has(opcode, X86Opcodes.ZEROES_UPPER);
+        boolean zeroes = definition.operation() == Operation.TARGET
+                && !definition.hasSideEffects()
+                && X86Opcodes.TABLE.has(opcode, X86Opcodes.ZEROES_UPPER);
         return zeroes ? Integer.SIZE : Long.SIZE;
     }
 

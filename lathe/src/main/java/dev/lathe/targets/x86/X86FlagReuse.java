@@ -1,4 +1,20 @@
+package dev.lathe.targets.x86;
+
 import static dev.lathe.mir.Operand.immediate;
+
+import dev.lathe.mir.Block;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.OperandDescriptor;
+import dev.lathe.mir.Operation;
+import dev.lathe.mir.Property;
+import dev.lathe.mir.RegisterTable;
+import dev.lathe.target.PassContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Removes instructions that only put into the flags what is there already.
@@ -14,7 +30,8 @@ import static dev.lathe.mir.Operand.immediate;
  * </pre>
  */
 final class X86FlagReuse {
-    private static final Set<Opcode> TESTS = Set.of(X86Opcodes.TEST8rr, X86Opcodes.TEST16rr, X86Opcodes.TEST32rr, X86Opcodes.TEST64rr);
+    private static final Set<Opcode> TESTS =
+            Set.of(X86Opcodes.TEST8rr, X86Opcodes.TEST16rr, X86Opcodes.TEST32rr, X86Opcodes.TEST64rr);
     private static final int WINDOW = 16;
 
     /** What an instruction leaves in the flags about its result. */
@@ -49,15 +66,20 @@ final class X86FlagReuse {
     }
 
     private static boolean isOnlyForFlags(Instruction instruction, RegisterTable registers) {
-        if (!instruction.has(Property.WRITES_FLAGS) || instruction.has(Property.READS_MEMORY | Property.WRITES_MEMORY | Property.READS_FLAGS) || instruction.hasSideEffects()) {
+        if (!instruction.has(Property.WRITES_FLAGS)
+                || instruction.has(Property.READS_MEMORY | Property.WRITES_MEMORY | Property.READS_FLAGS)
+                || instruction.hasSideEffects()) {
             return false;
         }
-        return instruction.operation() == Operation.TARGET && (!Operand.isDefinition(instruction.operand(0)) || setsCarry(instruction, registers));
+        return instruction.operation() == Operation.TARGET
+                && (!Operand.isDefinition(instruction.operand(0)) || setsCarry(instruction, registers));
     }
 
     /** Selection moves a boolean into the carry by adding -1 to it. */
     private static boolean setsCarry(Instruction instruction, RegisterTable registers) {
-        return instruction.opcode() == X86Opcodes.ADD8ri && instruction.operand(2) == immediate(-1) && registers.useCount(instruction.result()) == 0;
+        return instruction.opcode() == X86Opcodes.ADD8ri
+                && instruction.operand(2) == immediate(-1)
+                && registers.useCount(instruction.result()) == 0;
     }
 
     private boolean removeIfNeedless(Instruction check) {
@@ -133,17 +155,24 @@ final class X86FlagReuse {
         if (check.opcode() == X86Opcodes.TEST8rr && holdsCondition(tested, producer)) {
             return retarget((int) tested.immediate(1));
         }
-        return tested == producer && producer.result() == check.register(0) && widthOf(producer) == widthOf(check) && suffices(outcomeOf(producer));
+        return tested == producer
+                && producer.result() == check.register(0)
+                && widthOf(producer) == widthOf(check)
+                && suffices(outcomeOf(producer));
     }
 
     private static boolean holdsCondition(Instruction definition, Instruction producer) {
-        return definition.opcode() == X86Opcodes.SETCCr && definition.isIn(producer.block()) && producer.comesBefore(definition);
+        return definition.opcode() == X86Opcodes.SETCCr
+                && definition.isIn(producer.block())
+                && producer.comesBefore(definition);
     }
 
     private static boolean subtractsAs(Instruction producer, Instruction comparison) {
         boolean corresponds = (producer.opcode() == X86Opcodes.SUB32rr && comparison.opcode() == X86Opcodes.CMP32rr)
                 || (producer.opcode() == X86Opcodes.SUB64rr && comparison.opcode() == X86Opcodes.CMP64rr);
-        return corresponds && producer.register(1) == comparison.register(0) && producer.register(2) == comparison.register(1);
+        return corresponds
+                && producer.register(1) == comparison.register(0)
+                && producer.register(2) == comparison.register(1);
     }
 
     private static int widthOf(Instruction instruction) {
@@ -156,8 +185,11 @@ final class X86FlagReuse {
             return Outcome.AS_TEST;
         }
         // A shift by zero leaves the flags alone.
-        boolean shifts = (name.startsWith("SHL") || name.startsWith("SHR") || name.startsWith("SAR")) && name.endsWith("ri") && producer.immediate(producer.operandCount() - 1) != 0;
-        boolean adds = name.startsWith("ADD") || name.startsWith("SUB") || name.startsWith("NEG") || name.startsWith("BLS");
+        boolean shifts = (name.startsWith("SHL") || name.startsWith("SHR") || name.startsWith("SAR"))
+                && name.endsWith("ri")
+                && producer.immediate(producer.operandCount() - 1) != 0;
+        boolean adds =
+                name.startsWith("ADD") || name.startsWith("SUB") || name.startsWith("NEG") || name.startsWith("BLS");
         return shifts || adds ? Outcome.ZERO_AND_SIGN : Outcome.NOTHING;
     }
 

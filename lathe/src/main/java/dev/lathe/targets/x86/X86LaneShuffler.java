@@ -1,7 +1,17 @@
+package dev.lathe.targets.x86;
+
 import static dev.lathe.mir.Operand.NO_REGISTER;
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.use;
 import static dev.lathe.targets.x86.ShuffleMask.ANY;
+
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.MachineType;
+import dev.lathe.mir.Opcode;
+import dev.lathe.mir.RegisterTable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
 
 /**
  * Selects a shuffle within 128 bits; on a 256-bit vector it does the same in both halves.
@@ -44,7 +54,9 @@ final class X86LaneShuffler {
         int length = mask.length();
         if (length <= 4) {
             int fields = mask.refinedTo(4).twoBitFields(0);
-            return type.isFloat() && !selector.has(X86Feature.AVX) ? emit(X86Opcodes.SHUFPSrri, source, source, fields) : withImmediate(X86Opcodes.PSHUFDrri, source, fields);
+            return type.isFloat() && !selector.has(X86Feature.AVX)
+                    ? emit(X86Opcodes.SHUFPSrri, source, source, fields)
+                    : withImmediate(X86Opcodes.PSHUFDrri, source, fields);
         } else if (selector.has(X86Feature.AVX2) && !X86Selector.isWide(type) && mask.matches(_ -> 0)) {
             return selector.shuffles.broadcast(type, source, BYTES / length);
         }
@@ -58,12 +70,16 @@ final class X86LaneShuffler {
             return pickBytes(source, mask);
         }
         direct = packEvenOrOdd(source, source, mask);
-        return direct != NO_REGISTER ? direct : length == 8 ? permuteWords(source, mask) : permuteBytes(source, source, mask);
+        return direct != NO_REGISTER
+                ? direct
+                : length == 8 ? permuteWords(source, mask) : permuteBytes(source, source, mask);
     }
 
     private int merge(int first, int second, ShuffleMask mask) {
         int direct = mergeDirectly(first, second, mask);
-        direct = direct != NO_REGISTER ? direct : mergeDirectly(/* first= */ second, /* second= */ first, mask.commuted());
+        direct = direct != NO_REGISTER
+                ? direct
+                : mergeDirectly(/* first= */ second, /* second= */ first, mask.commuted());
         if (direct != NO_REGISTER) {
             return direct;
         }
@@ -112,7 +128,10 @@ final class X86LaneShuffler {
             }
         }
         if (mask.only(0).matches(position -> position)) {
-            return emit(X86Opcodes.PANDrr, source, byteConstant(position -> mask.at(position * length / BYTES) >= length ? 0 : -1));
+            return emit(
+                    X86Opcodes.PANDrr,
+                    source,
+                    byteConstant(position -> mask.at(position * length / BYTES) >= length ? 0 : -1));
         }
         int shifted = shift(source, marked, length);
         return shifted != NO_REGISTER || !selector.has(X86Feature.SSSE3) ? shifted : pickBytes(source, mask.only(0));
@@ -131,8 +150,14 @@ final class X86LaneShuffler {
 
     private Opcode unpacker(int length, int high) {
         List<Opcode> pair = switch (length) {
-            case 2 -> type.isFloat() ? List.of(X86Opcodes.UNPCKLPDrr, X86Opcodes.UNPCKHPDrr) : List.of(X86Opcodes.PUNPCKLQDQrr, X86Opcodes.PUNPCKHQDQrr);
-            case 4 -> type.isFloat() ? List.of(X86Opcodes.UNPCKLPSrr, X86Opcodes.UNPCKHPSrr) : List.of(X86Opcodes.PUNPCKLDQrr, X86Opcodes.PUNPCKHDQrr);
+            case 2 ->
+                type.isFloat()
+                        ? List.of(X86Opcodes.UNPCKLPDrr, X86Opcodes.UNPCKHPDrr)
+                        : List.of(X86Opcodes.PUNPCKLQDQrr, X86Opcodes.PUNPCKHQDQrr);
+            case 4 ->
+                type.isFloat()
+                        ? List.of(X86Opcodes.UNPCKLPSrr, X86Opcodes.UNPCKHPSrr)
+                        : List.of(X86Opcodes.PUNPCKLDQrr, X86Opcodes.PUNPCKHDQrr);
             case 8 -> List.of(X86Opcodes.PUNPCKLWDrr, X86Opcodes.PUNPCKHWDrr);
             default -> List.of(X86Opcodes.PUNPCKLBWrr, X86Opcodes.PUNPCKHBWrr);
         };
@@ -146,7 +171,8 @@ final class X86LaneShuffler {
         int distance = mask.at(anchor) - anchor;
         for (int group = 2; group <= length && distance != 0; group *= 2) {
             int size = group;
-            if (mask.matches(position -> Math.floorDiv(position + distance, size) == position / size ? position + distance : zero)) {
+            if (mask.matches(position ->
+                    Math.floorDiv(position + distance, size) == position / size ? position + distance : zero)) {
                 return shiftGroups(source, size * BYTES / length, distance * BYTES / length);
             }
         }
@@ -191,7 +217,9 @@ final class X86LaneShuffler {
     /** Extends the wanted half of each pair of lanes over the pair, so that packing does not saturate it. */
     private int readyToPack(int source, boolean bytes, boolean odd) {
         if (bytes) {
-            return odd ? withImmediate(X86Opcodes.PSRLWri, source, 8) : emit(X86Opcodes.PANDrr, source, byteConstant(position -> position % 2 - 1));
+            return odd
+                    ? withImmediate(X86Opcodes.PSRLWri, source, 8)
+                    : emit(X86Opcodes.PANDrr, source, byteConstant(position -> position % 2 - 1));
         }
         return withImmediate(X86Opcodes.PSRADri, odd ? source : withImmediate(X86Opcodes.PSLLDri, source, 16), 16);
     }
@@ -207,7 +235,10 @@ final class X86LaneShuffler {
             return mergeFour(first, second, mask);
         }
         int takesSecond = byteConstant(position -> mask.at(position * length / BYTES) >= length ? -1 : 0);
-        return emit(X86Opcodes.PORrr, emit(X86Opcodes.PANDrr, second, takesSecond), emit(X86Opcodes.PANDNrr, takesSecond, first));
+        return emit(
+                X86Opcodes.PORrr,
+                emit(X86Opcodes.PANDrr, second, takesSecond),
+                emit(X86Opcodes.PANDNrr, takesSecond, first));
     }
 
     /** {@code shufps} takes two lanes of each operand, so a half that mixes the operands is gathered first. */
@@ -220,7 +251,11 @@ final class X86LaneShuffler {
             boolean mixed = one / 4 != other / 4;
             sources[half] = one < 4 ? first : second;
             if (mixed) {
-                sources[half] = emit(X86Opcodes.SHUFPSrri, sources[half], other < 4 ? first : second, new ShuffleMask(one, one, other, other).twoBitFields(0));
+                sources[half] = emit(
+                        X86Opcodes.SHUFPSrri,
+                        sources[half],
+                        other < 4 ? first : second,
+                        new ShuffleMask(one, one, other, other).twoBitFields(0));
             }
             picks[2 * half] = mixed ? 0 : one;
             picks[2 * half + 1] = mixed ? 2 : other;
@@ -231,12 +266,17 @@ final class X86LaneShuffler {
     /** {@code pshufb}, which leaves zeroes where the mask says {@link ShuffleMask#ANY}. */
     private int pickBytes(int source, ShuffleMask mask) {
         ShuffleMask bytes = mask.refinedTo(BYTES);
-        return emit(X86Opcodes.PSHUFBrr, source, byteConstant(position -> bytes.at(position) == ANY ? -128 : bytes.at(position)));
+        return emit(
+                X86Opcodes.PSHUFBrr,
+                source,
+                byteConstant(position -> bytes.at(position) == ANY ? -128 : bytes.at(position)));
     }
 
     private int permuteWordsInHalves(int source, ShuffleMask mask) {
         int identity = new ShuffleMask(0, 1, 2, 3).twoBitFields(0);
-        int low = mask.twoBitFields(0) == identity ? source : withImmediate(X86Opcodes.PSHUFLWrri, source, mask.twoBitFields(0));
+        int low = mask.twoBitFields(0) == identity
+                ? source
+                : withImmediate(X86Opcodes.PSHUFLWrri, source, mask.twoBitFields(0));
         return mask.twoBitFields(4) == identity ? low : withImmediate(X86Opcodes.PSHUFHWrri, low, mask.twoBitFields(4));
     }
 

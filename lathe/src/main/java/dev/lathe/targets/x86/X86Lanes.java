@@ -1,6 +1,14 @@
+package dev.lathe.targets.x86;
+
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.use;
 import static dev.lathe.targets.x86.ShuffleMask.ANY;
+
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.MachineType;
+import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operation;
+import dev.lathe.mir.RegisterTable;
 
 /** Selects the moves between scalars and the lanes of a vector. */
 final class X86Lanes {
@@ -26,7 +34,8 @@ final class X86Lanes {
         } else if (lane == 0) {
             return selector.target(bits == Long.SIZE ? X86Opcodes.MOVQrx : X86Opcodes.MOVDrx, scalar, use(vector));
         } else if (bits == Short.SIZE || selector.has(X86Feature.SSE4_1)) {
-            X86Widths extractors = new X86Widths(X86Opcodes.PEXTRBrri, X86Opcodes.PEXTRWrri, X86Opcodes.PEXTRDrri, X86Opcodes.PEXTRQrri);
+            X86Widths extractors = new X86Widths(
+                    X86Opcodes.PEXTRBrri, X86Opcodes.PEXTRWrri, X86Opcodes.PEXTRDrri, X86Opcodes.PEXTRQrri);
             return selector.target(extractors.of(type.scalar()), scalar, use(vector), immediate(lane));
         } else if (bits == Byte.SIZE) {
             int word = wordAround(vector, lane);
@@ -37,7 +46,8 @@ final class X86Lanes {
 
     private int toLowest(int vector, int lane) {
         MachineType type = builder.type(vector);
-        return shuffles.shuffle(type, vector, vector, ShuffleMask.of(type.lanes(), position -> position == 0 ? lane : ANY));
+        return shuffles.shuffle(
+                type, vector, vector, ShuffleMask.of(type.lanes(), position -> position == 0 ? lane : ANY));
     }
 
     private int wordAround(int vector, int byteLane) {
@@ -55,7 +65,8 @@ final class X86Lanes {
             int changed = insert(shuffles.half(vector, half), value, lane);
             return selector.target(X86Opcodes.VINSERTF128rri, type, use(vector), use(changed), immediate(half));
         } else if (type.isInteger() && (type.scalarBits() == Short.SIZE || selector.has(X86Feature.SSE4_1))) {
-            X86Widths inserters = new X86Widths(X86Opcodes.PINSRBrri, X86Opcodes.PINSRWrri, X86Opcodes.PINSRDrri, X86Opcodes.PINSRQrri);
+            X86Widths inserters = new X86Widths(
+                    X86Opcodes.PINSRBrri, X86Opcodes.PINSRWrri, X86Opcodes.PINSRDrri, X86Opcodes.PINSRQrri);
             return selector.target(inserters.of(type.scalar()), type, use(vector), use(value), immediate(lane));
         } else if (type.scalar() == MachineType.F32 && selector.has(X86Feature.SSE4_1)) {
             return selector.target(X86Opcodes.INSERTPSrri, type, use(vector), use(value), immediate(lane << 4));
@@ -69,7 +80,8 @@ final class X86Lanes {
     private int insertByte(int vector, int value, int lane) {
         int shift = lane % 2 * Byte.SIZE;
         int neighbour = builder.binaryWith(Operation.AND, wordAround(vector, lane), 0xFF00 >> shift);
-        int moved = builder.binaryWith(Operation.SHIFT_LEFT, builder.convert(Operation.ZERO_EXTEND, MachineType.I32, value), shift);
+        int moved = builder.binaryWith(
+                Operation.SHIFT_LEFT, builder.convert(Operation.ZERO_EXTEND, MachineType.I32, value), shift);
         int word = builder.binary(Operation.OR, neighbour, moved);
         return selector.target(X86Opcodes.PINSRWrri, builder.type(vector), use(vector), use(word), immediate(lane / 2));
     }
@@ -78,7 +90,8 @@ final class X86Lanes {
         if (type.isFloat()) {
             return shuffles.retyped(type, value);
         }
-        return selector.target(type.scalarBits() == Long.SIZE ? X86Opcodes.MOVQxr : X86Opcodes.MOVDxr, type, use(value));
+        return selector.target(
+                type.scalarBits() == Long.SIZE ? X86Opcodes.MOVQxr : X86Opcodes.MOVDxr, type, use(value));
     }
 
     int splat(MachineType type, int value) {
@@ -109,12 +122,17 @@ final class X86Lanes {
             return selector.target(X86Opcodes.ANDPSrr, type, use(mask), use(ifSet));
         } else if (registers.isConstant(ifSet, 0)) {
             return selector.target(X86Opcodes.ANDNPSrr, type, use(mask), use(ifClear));
-        } else if (selector.has(X86Feature.AVX) && (type.scalarBits() >= Integer.SIZE || selector.has(X86Feature.AVX2))) {
+        } else if (selector.has(X86Feature.AVX)
+                && (type.scalarBits() >= Integer.SIZE || selector.has(X86Feature.AVX2))) {
             Opcode blender = type.scalarBits() >= Integer.SIZE ? X86Opcodes.BLENDVPSrr : X86Opcodes.PBLENDVBrr;
             return selector.target(blender, type, use(ifClear), use(ifSet), use(mask));
         }
         int kept = selector.target(X86Opcodes.ANDPSrr, type, use(ifSet), use(mask));
-        return selector.target(X86Opcodes.ORPSrr, type, use(selector.target(X86Opcodes.ANDNPSrr, type, use(mask), use(ifClear))), use(kept));
+        return selector.target(
+                X86Opcodes.ORPSrr,
+                type,
+                use(selector.target(X86Opcodes.ANDNPSrr, type, use(mask), use(ifClear))),
+                use(kept));
     }
 
     /** A register of the given type that is all ones if a scalar boolean is true, and else zero. */

@@ -1,3 +1,14 @@
+package dev.lathe.targets.x86;
+
+import dev.lathe.mir.Block;
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.Property;
+import dev.lathe.target.PassContext;
+import java.util.Map;
+
 /**
  * Replaces the pseudo-instructions of selection, once the allocator has given their operands stack slots.
  *
@@ -36,7 +47,10 @@ final class X86PseudoExpansion {
     private static void expand(Instruction instruction, Builder builder) {
         Opcode transfer = X87_TRANSFERS.get(instruction.opcode());
         if (transfer != null) {
-            builder.before(instruction).emit(transfer, X86AddressMatcher.of(instruction.operand(0), Operand.NONE, 1, Operand.immediate(0)));
+            builder.before(instruction)
+                    .emit(
+                            transfer,
+                            X86AddressMatcher.of(instruction.operand(0), Operand.NONE, 1, Operand.immediate(0)));
         }
         if (transfer != null || instruction.opcode() == X86Opcodes.COMPILER_BARRIER) {
             instruction.erase();

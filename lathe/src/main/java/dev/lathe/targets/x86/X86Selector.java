@@ -1,5 +1,25 @@
+package dev.lathe.targets.x86;
+
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.use;
+
+import dev.lathe.mir.FrameObject;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.InstructionFlags;
+import dev.lathe.mir.Literal;
+import dev.lathe.mir.MachineType;
+import dev.lathe.mir.MemoryAccess;
+import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.Operation;
+import dev.lathe.mir.Property;
+import dev.lathe.mir.RegisterClass;
+import dev.lathe.object.Symbol;
+import dev.lathe.object.SymbolModifier;
+import dev.lathe.select.SelectionRules;
+import dev.lathe.support.Bits;
+import dev.lathe.target.PassContext;
+import org.jspecify.annotations.Nullable;
 
 /** What the rules in {@code select-*.desc} build on: their helpers, and the parts of selection that are algorithms. */
 abstract class X86Selector extends SelectionRules {
@@ -68,7 +88,8 @@ abstract class X86Selector extends SelectionRules {
         for (String name : X86Opcodes.TABLE.features(opcode)) {
             if (!name.equals("SSE2") && !has(X86Feature.valueOf(name))) {
                 String feature = X86Feature.valueOf(name).spelling();
-                throw root().unsupported("'" + root().symbol(0).name() + "' needs the target feature '" + feature + "'");
+                throw root().unsupported(
+                                "'" + root().symbol(0).name() + "' needs the target feature '" + feature + "'");
             }
         }
     }
@@ -76,7 +97,11 @@ abstract class X86Selector extends SelectionRules {
     @Override
     public @Nullable Instruction foldLoad(Instruction load, Instruction user, int operandIndex) {
         builder.before(user);
-        return X86LoadFolding.fold(user, operandIndex, load.access(), () -> addresses.forAccess(load.register(1), load.access().addressSpace()));
+        return X86LoadFolding.fold(
+                user,
+                operandIndex,
+                load.access(),
+                () -> addresses.forAccess(load.register(1), load.access().addressSpace()));
     }
 
     @Override
@@ -114,11 +139,15 @@ abstract class X86Selector extends SelectionRules {
 
     /** Whether a store and a load can become one instruction that updates memory. */
     boolean isUpdate(Instruction store, Instruction load) {
-        return !store.hasSideEffects() && store.access().size() == load.access().size() && store.access().addressSpace() == load.access().addressSpace() && isWhole(store);
+        return !store.hasSideEffects()
+                && store.access().size() == load.access().size()
+                && store.access().addressSpace() == load.access().addressSpace()
+                && isWhole(store);
     }
 
     long[] literal(byte[] bytes) {
-        return constantMemory(X86AddressMatcher.relativeTo(function.symbol(function.literal(Literal.of(bytes)))), bytes.length);
+        return constantMemory(
+                X86AddressMatcher.relativeTo(function.symbol(function.literal(Literal.of(bytes)))), bytes.length);
     }
 
     long[] globalOffsetEntry(Symbol symbol) {
@@ -149,7 +178,9 @@ abstract class X86Selector extends SelectionRules {
             Instruction definition = registers.definition(source);
             boolean keepsCount = switch (definition.operation()) {
                 case ZERO_EXTEND, SIGN_EXTEND, ANY_EXTEND, TRUNCATE -> true;
-                case AND -> registers.isConstant(definition.register(2)) && (registers.constantValue(definition.register(2)) & bitsRead) == bitsRead;
+                case AND ->
+                    registers.isConstant(definition.register(2))
+                            && (registers.constantValue(definition.register(2)) & bitsRead) == bitsRead;
                 default -> false;
             };
             if (!keepsCount || !registers.hasOneUse(source)) {

@@ -1,6 +1,17 @@
+package dev.lathe.targets.x86;
+
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.use;
 import static dev.lathe.targets.x86.ShuffleMask.ANY;
+
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineType;
+import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operation;
+import dev.lathe.mir.RegisterTable;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * Selects shuffles. This class brings one into its simplest form and deals with those that cross the halves of a
@@ -38,7 +49,8 @@ final class X86Shuffles {
     /** Shuffles two vectors of the given type. The mask's length says what size of lane it moves. */
     int shuffle(MachineType type, int first, int second, ShuffleMask original) {
         int length = original.length();
-        ShuffleMask mask = original.map(lane -> isUndefined(lane < length ? first : second) ? ANY : first == second ? lane % length : lane);
+        ShuffleMask mask = original.map(
+                lane -> isUndefined(lane < length ? first : second) ? ANY : first == second ? lane % length : lane);
         if (mask.firstDefined() < 0) {
             return builder.undefined(type);
         } else if (!mask.usesOperand(0)) {
@@ -50,7 +62,9 @@ final class X86Shuffles {
             mask = paired;
         }
         int other = mask.usesOperand(1) ? second : first;
-        return X86Selector.isWide(type) ? shuffleWide(type, first, other, mask) : new X86LaneShuffler(selector, builder, type).shuffle(first, other, mask);
+        return X86Selector.isWide(type)
+                ? shuffleWide(type, first, other, mask)
+                : new X86LaneShuffler(selector, builder, type).shuffle(first, other, mask);
     }
 
     private boolean isUndefined(int register) {
@@ -62,9 +76,13 @@ final class X86Shuffles {
         if (mask.length() == 2) {
             return permuteHalves(type, first, second, mask);
         } else if (laneBytes >= Integer.BYTES && mask.isBlend()) {
-            return selector.target(X86Opcodes.BLENDPSrri, type, use(first), use(second), immediate((byte) mask.refinedTo(8).blendBits()));
+            return selector.target(X86Opcodes.BLENDPSrri, type, use(first), use(second), immediate((byte)
+                    mask.refinedTo(8).blendBits()));
         } else if (!selector.has(X86Feature.AVX2)) {
-            return byHalves(type, mask.refinedTo(Math.max(mask.length(), type.lanes())), index -> half(index < 2 ? first : second, index % 2));
+            return byHalves(
+                    type,
+                    mask.refinedTo(Math.max(mask.length(), type.lanes())),
+                    index -> half(index < 2 ? first : second, index % 2));
         } else if (first == second && mask.matches(_ -> 0)) {
             return broadcast(type, first, laneBytes);
         }
@@ -80,11 +98,18 @@ final class X86Shuffles {
         if (mask.at(1) == ANY) {
             return retyped(type, half(low < 2 ? first : second, low % 2));
         } else if (mask.isBlend()) {
-            return selector.target(X86Opcodes.BLENDPSrri, type, use(first), use(second), immediate((byte) mask.refinedTo(8).blendBits()));
+            return selector.target(X86Opcodes.BLENDPSrri, type, use(first), use(second), immediate((byte)
+                    mask.refinedTo(8).blendBits()));
         } else if (low % 2 == 0 && mask.at(1) % 2 == 0) {
-            return selector.target(X86Opcodes.VINSERTF128rri, type, use(low == 0 ? first : second), use(mask.at(1) == 0 ? first : second), immediate(1));
+            return selector.target(
+                    X86Opcodes.VINSERTF128rri,
+                    type,
+                    use(low == 0 ? first : second),
+                    use(mask.at(1) == 0 ? first : second),
+                    immediate(1));
         }
-        return selector.target(X86Opcodes.VPERM2F128rri, type, use(first), use(second), immediate(low | mask.at(1) << 4));
+        return selector.target(
+                X86Opcodes.VPERM2F128rri, type, use(first), use(second), immediate(low | mask.at(1) << 4));
     }
 
     /** Copies the lowest lane to all. It needs AVX2. */
@@ -103,8 +128,14 @@ final class X86Shuffles {
         if (mask.length() == 4) {
             return selector.target(X86Opcodes.VPERMQrri, type, use(source), immediate((byte) mask.twoBitFields(0)));
         } else if (mask.length() == 8) {
-            long[] indices = IntStream.range(0, 8).mapToLong(position -> Math.max(mask.at(position), 0)).toArray();
-            return selector.target(X86Opcodes.VPERMDrr, type, use(builder.vectorConstant(MachineType.I32.withLanes(8), indices)), use(source));
+            long[] indices = IntStream.range(0, 8)
+                    .mapToLong(position -> Math.max(mask.at(position), 0))
+                    .toArray();
+            return selector.target(
+                    X86Opcodes.VPERMDrr,
+                    type,
+                    use(builder.vectorConstant(MachineType.I32.withLanes(8), indices)),
+                    use(source));
         }
         ShuffleMask bytes = mask.refinedTo(WIDE_BYTES);
         int staying = pickBytes(type, source, bytes, true);
@@ -122,7 +153,11 @@ final class X86Shuffles {
             int lane = bytes.at(position);
             control[position] = lane != ANY && (lane / 16 == position / 16) == staying ? lane % 16 : -128;
         }
-        return selector.target(X86Opcodes.PSHUFBrr, type, use(source), use(builder.vectorConstant(MachineType.I8.withLanes(WIDE_BYTES), control)));
+        return selector.target(
+                X86Opcodes.PSHUFBrr,
+                type,
+                use(source),
+                use(builder.vectorConstant(MachineType.I8.withLanes(WIDE_BYTES), control)));
     }
 
     private int combine(MachineType type, int first, int second, ShuffleMask mask) {
@@ -130,9 +165,12 @@ final class X86Shuffles {
         int left = shuffle(type, first, first, mask.only(0));
         int right = shuffle(type, second, second, mask.only(1));
         if (length <= 8) {
-            return selector.target(X86Opcodes.BLENDPSrri, type, use(left), use(right), immediate((byte) mask.refinedTo(8).blendBits()));
+            return selector.target(X86Opcodes.BLENDPSrri, type, use(left), use(right), immediate((byte)
+                    mask.refinedTo(8).blendBits()));
         }
-        long[] takesRight = IntStream.range(0, WIDE_BYTES).mapToLong(position -> mask.at(position * length / WIDE_BYTES) >= length ? -1 : 0).toArray();
+        long[] takesRight = IntStream.range(0, WIDE_BYTES)
+                .mapToLong(position -> mask.at(position * length / WIDE_BYTES) >= length ? -1 : 0)
+                .toArray();
         int chooser = builder.vectorConstant(MachineType.I8.withLanes(WIDE_BYTES), takesRight);
         return selector.target(X86Opcodes.PBLENDVBrr, type, use(left), use(right), use(chooser));
     }
@@ -173,12 +211,17 @@ final class X86Shuffles {
 
     /** The first mask, with the lanes of the second taken from the second operand. */
     private static ShuffleMask overlay(ShuffleMask first, ShuffleMask second) {
-        return ShuffleMask.of(first.length(), position -> second.at(position) == ANY ? first.at(position) : first.length() + second.at(position));
+        return ShuffleMask.of(
+                first.length(),
+                position -> second.at(position) == ANY ? first.at(position) : first.length() + second.at(position));
     }
 
     int half(int vector, int index) {
-        MachineType type = registers.type(vector).withLanes(registers.type(vector).lanes() / 2);
-        return index == 0 ? retyped(type, vector) : selector.target(X86Opcodes.VEXTRACTF128rri, type, use(vector), immediate(1));
+        MachineType type =
+                registers.type(vector).withLanes(registers.type(vector).lanes() / 2);
+        return index == 0
+                ? retyped(type, vector)
+                : selector.target(X86Opcodes.VEXTRACTF128rri, type, use(vector), immediate(1));
     }
 
     int join(MachineType type, int low, int high) {

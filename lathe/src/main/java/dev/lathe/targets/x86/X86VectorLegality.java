@@ -1,9 +1,23 @@
+package dev.lathe.targets.x86;
+
 import static dev.lathe.mir.MachineType.F32;
 import static dev.lathe.mir.MachineType.F64;
 import static dev.lathe.mir.MachineType.I16;
 import static dev.lathe.mir.MachineType.I32;
 import static dev.lathe.mir.MachineType.I64;
 import static dev.lathe.mir.MachineType.I8;
+
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineType;
+import dev.lathe.mir.Operation;
+import dev.lathe.mir.RegisterTable;
+import dev.lathe.support.Bits;
+import dev.lathe.target.CustomLowering;
+import dev.lathe.target.Legality;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 
 /** The vector operations that the {@code select-*.desc} files have rules for. */
 final class X86VectorLegality {
@@ -57,7 +71,8 @@ final class X86VectorLegality {
 
     private void enterMoves(int bits) {
         List<MachineType> all = vectors(bits, I8, I16, I32, I64, F32, F64);
-        table.legal(Operation.EXTRACT_LANE, Operation.INSERT_LANE, Operation.SPLAT, Operation.SHUFFLE, Operation.SELECT).at(all);
+        table.legal(Operation.EXTRACT_LANE, Operation.INSERT_LANE, Operation.SPLAT, Operation.SHUFFLE, Operation.SELECT)
+                .at(all);
         table.legal(Operation.BITCAST).between(all, all);
         table.legal(Operation.SELECT).between(all, List.of(I8));
         table.legal(Operation.AND, Operation.OR, Operation.XOR).at(vectors(bits, I8, I16, I32, I64));
@@ -66,8 +81,15 @@ final class X86VectorLegality {
 
     private void enterFloats(int bits) {
         List<MachineType> floats = vectors(bits, F32, F64);
-        table.legal(Operation.FLOAT_ADD, Operation.FLOAT_SUBTRACT, Operation.FLOAT_MULTIPLY, Operation.FLOAT_DIVIDE, Operation.SQUARE_ROOT).at(floats);
-        table.legal(Operation.FLOAT_NEGATE, Operation.FLOAT_ABSOLUTE, Operation.COPY_SIGN, Operation.FLOAT_COMPARE).at(floats);
+        table.legal(
+                        Operation.FLOAT_ADD,
+                        Operation.FLOAT_SUBTRACT,
+                        Operation.FLOAT_MULTIPLY,
+                        Operation.FLOAT_DIVIDE,
+                        Operation.SQUARE_ROOT)
+                .at(floats);
+        table.legal(Operation.FLOAT_NEGATE, Operation.FLOAT_ABSOLUTE, Operation.COPY_SIGN, Operation.FLOAT_COMPARE)
+                .at(floats);
         table.legal(Operation.MIN_NUMBER, Operation.MAX_NUMBER).at(floats);
         table.legal(Operation.SIGNED_TO_FLOAT).between(vector(bits, F32), vector(bits, I32));
         table.legal(Operation.FLOAT_TO_SIGNED).between(vector(bits, I32), vector(bits, F32));
@@ -76,8 +98,10 @@ final class X86VectorLegality {
         table.legal(Operation.FLOAT_EXTEND).between(vector(bits, F64), vector(NARROW, F32));
         table.legal(Operation.FLOAT_TRUNCATE).between(vector(NARROW, F32), vector(bits, F64));
         if (features.has(X86Feature.SSE4_1)) {
-            table.legal(Operation.FLOOR, Operation.CEILING, Operation.ROUND_TO_ZERO, Operation.ROUND_TO_EVEN).at(floats);
-            table.legal(Operation.ROUND_BY_MODE, Operation.ROUND_BY_MODE_QUIETLY).at(floats);
+            table.legal(Operation.FLOOR, Operation.CEILING, Operation.ROUND_TO_ZERO, Operation.ROUND_TO_EVEN)
+                    .at(floats);
+            table.legal(Operation.ROUND_BY_MODE, Operation.ROUND_BY_MODE_QUIETLY)
+                    .at(floats);
         }
         if (features.has(X86Feature.FMA)) {
             table.legal(Operation.FUSED_MULTIPLY_ADD).at(floats);
@@ -86,12 +110,21 @@ final class X86VectorLegality {
 
     private void enterIntegers(int bits) {
         List<MachineType> integers = vectors(bits, I8, I16, I32, I64);
-        table.legal(Operation.ADD, Operation.SUBTRACT, Operation.MULTIPLY, Operation.COMPARE).at(integers);
-        table.custom(this::lowerShift, Operation.SHIFT_LEFT, Operation.LOGICAL_SHIFT_RIGHT, Operation.ARITHMETIC_SHIFT_RIGHT).at(integers);
-        table.legal(Operation.SIGNED_ADD_SATURATING, Operation.UNSIGNED_ADD_SATURATING).at(vectors(bits, I8, I16));
-        table.legal(Operation.SIGNED_SUBTRACT_SATURATING, Operation.UNSIGNED_SUBTRACT_SATURATING).at(vectors(bits, I8, I16));
+        table.legal(Operation.ADD, Operation.SUBTRACT, Operation.MULTIPLY, Operation.COMPARE)
+                .at(integers);
+        table.custom(
+                        this::lowerShift,
+                        Operation.SHIFT_LEFT,
+                        Operation.LOGICAL_SHIFT_RIGHT,
+                        Operation.ARITHMETIC_SHIFT_RIGHT)
+                .at(integers);
+        table.legal(Operation.SIGNED_ADD_SATURATING, Operation.UNSIGNED_ADD_SATURATING)
+                .at(vectors(bits, I8, I16));
+        table.legal(Operation.SIGNED_SUBTRACT_SATURATING, Operation.UNSIGNED_SUBTRACT_SATURATING)
+                .at(vectors(bits, I8, I16));
         table.legal(Operation.UNSIGNED_MULTIPLY_HIGH).at(vectors(bits, I16, I32));
-        table.legal(Operation.SIGNED_MULTIPLY_HIGH, Operation.SIGNED_MINIMUM, Operation.SIGNED_MAXIMUM).at(vectors(bits, I16));
+        table.legal(Operation.SIGNED_MULTIPLY_HIGH, Operation.SIGNED_MINIMUM, Operation.SIGNED_MAXIMUM)
+                .at(vectors(bits, I16));
         table.legal(Operation.UNSIGNED_MINIMUM, Operation.UNSIGNED_MAXIMUM).at(vectors(bits, I8, I16));
         table.legal(Operation.SIGN_BITS).between(List.of(I32), vectors(bits, I8, I16));
         table.legal(Operation.PACK).between(vector(bits, I8), vector(bits, I16));
@@ -101,7 +134,12 @@ final class X86VectorLegality {
             table.legal(Operation.ABSOLUTE).at(vectors(bits, I8, I16, I32));
         }
         if (features.has(X86Feature.SSE4_1)) {
-            table.legal(Operation.SIGNED_MINIMUM, Operation.SIGNED_MAXIMUM, Operation.UNSIGNED_MINIMUM, Operation.UNSIGNED_MAXIMUM).at(vectors(bits, I8, I32));
+            table.legal(
+                            Operation.SIGNED_MINIMUM,
+                            Operation.SIGNED_MAXIMUM,
+                            Operation.UNSIGNED_MINIMUM,
+                            Operation.UNSIGNED_MAXIMUM)
+                    .at(vectors(bits, I8, I32));
             table.legal(Operation.SIGNED_MULTIPLY_HIGH).at(vectors(bits, I32));
         }
     }
@@ -116,23 +154,34 @@ final class X86VectorLegality {
 
     private void enterHalves() {
         for (MachineType scalar : List.of(I8, I16, I32, I64, F32, F64)) {
-            table.legal(Operation.SHUFFLE).between(vector(NARROW, scalar), vector(WIDE, scalar)).between(vector(WIDE, scalar), vector(NARROW, scalar));
+            table.legal(Operation.SHUFFLE)
+                    .between(vector(NARROW, scalar), vector(WIDE, scalar))
+                    .between(vector(WIDE, scalar), vector(NARROW, scalar));
         }
-        table.legal(Operation.TRUNCATE).between(vector(NARROW, I8), vector(WIDE, I16)).between(vector(NARROW, I16), vector(WIDE, I32)).between(vector(NARROW, I32), vector(WIDE, I64));
+        table.legal(Operation.TRUNCATE)
+                .between(vector(NARROW, I8), vector(WIDE, I16))
+                .between(vector(NARROW, I16), vector(WIDE, I32))
+                .between(vector(NARROW, I32), vector(WIDE, I64));
     }
 
     /** Before AVX2, and for narrow lanes even then, the machine shifts all lanes by one amount. */
     private CustomLowering.Outcome lowerShift(Instruction shift, Builder builder) {
         MachineType type = shift.type(0);
         Instruction amount = shift.source(2);
-        boolean missing = type.scalar() == I8 || (type.scalar() == I64 && shift.operation() == Operation.ARITHMETIC_SHIFT_RIGHT);
-        if (amount.operation() == Operation.CONSTANT || (amount.operation() == Operation.SPLAT && !missing) || (type.scalarBits() >= Integer.SIZE && features.has(X86Feature.AVX2))) {
+        boolean missing =
+                type.scalar() == I8 || (type.scalar() == I64 && shift.operation() == Operation.ARITHMETIC_SHIFT_RIGHT);
+        if (amount.operation() == Operation.CONSTANT
+                || (amount.operation() == Operation.SPLAT && !missing)
+                || (type.scalarBits() >= Integer.SIZE && features.has(X86Feature.AVX2))) {
             return CustomLowering.Outcome.LEGAL;
         }
-        if (amount.operation() == Operation.VECTOR_CONSTANT && shift.operation() == Operation.SHIFT_LEFT && type.scalar() != I64) {
+        if (amount.operation() == Operation.VECTOR_CONSTANT
+                && shift.operation() == Operation.SHIFT_LEFT
+                && type.scalar() != I64) {
             long[] factors = new long[type.lanes()];
             Arrays.setAll(factors, lane -> 1L << amount.immediate(1 + lane));
-            return CustomLowering.Outcome.replacedBy(builder.binary(Operation.MULTIPLY, shift.register(1), builder.vectorConstant(type, factors)));
+            return CustomLowering.Outcome.replacedBy(
+                    builder.binary(Operation.MULTIPLY, shift.register(1), builder.vectorConstant(type, factors)));
         }
         return CustomLowering.Outcome.DERIVE;
     }
@@ -144,7 +193,9 @@ final class X86VectorLegality {
             case CONSTANT -> Bits.fitsUnsigned(definition.immediate(1), Integer.SIZE);
             case ZERO_EXTEND -> true;
             case CONVERT_LOW -> definition.immediate(2) == Operation.ZERO_EXTEND.ordinal();
-            case LOGICAL_SHIFT_RIGHT -> registers.isConstant(definition.register(2)) && registers.constantValue(definition.register(2)) >= Integer.SIZE;
+            case LOGICAL_SHIFT_RIGHT ->
+                registers.isConstant(definition.register(2))
+                        && registers.constantValue(definition.register(2)) >= Integer.SIZE;
             case AND -> registers.isConstant(definition.register(2)) && hasZeroUpperHalves(definition.source(2));
             default -> false;
         };

@@ -1,5 +1,12 @@
+package dev.lathe.targets.x86;
+
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.use;
+
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.FrameObject;
+import dev.lathe.mir.MachineType;
+import dev.lathe.transform.RuleSet;
 
 /**
  * Arithmetic on {@code x86_fp80}.
@@ -22,8 +29,8 @@ final class X87Selection {
     void compare(int left, int right) {
         selector.targetEffect(X86Opcodes.X87_PUSH80, use(right));
         selector.targetEffect(X86Opcodes.X87_PUSH80, use(left));
-        selector.targetEffect(X86Opcodes.FUCOMIP, immediate(1));
-        selector.targetEffect(X86Opcodes.FSTP, immediate(0));
+        selector.targetEffect(X86Opcodes.FUCOMIPs, immediate(1));
+        selector.targetEffect(X86Opcodes.FSTPs, immediate(0));
     }
 
     /** Pops the top of the stack as an integer. Before SSE3 only the rounding mode can make that truncate. */
@@ -35,7 +42,9 @@ final class X87Selection {
         selector.targetEffect(X86Opcodes.FNSTCWm, selector.inFrame(words, 0, Short.BYTES));
         int mode = selector.target(X86Opcodes.MOVZX32rm16, MachineType.I32, selector.inFrame(words, 0, Short.BYTES));
         int truncating = selector.target(X86Opcodes.OR32ri, MachineType.I32, use(mode), immediate(ROUND_TO_ZERO));
-        selector.targetEffect(X86Opcodes.MOV16mr, RuleSet.joined(selector.inFrame(words, Short.BYTES, Short.BYTES), new long[] {use(truncating)}));
+        selector.targetEffect(
+                X86Opcodes.MOV16mr,
+                RuleSet.joined(selector.inFrame(words, Short.BYTES, Short.BYTES), new long[] {use(truncating)}));
         selector.targetEffect(X86Opcodes.FLDCWm, selector.inFrame(words, Short.BYTES, Short.BYTES));
         int result = selector.target(X86Opcodes.X87_POP_ROUNDED, MachineType.I64);
         selector.targetEffect(X86Opcodes.FLDCWm, selector.inFrame(words, 0, Short.BYTES));
