@@ -44,10 +44,11 @@ public record UnwindState(int base, long offset, List<Saved> saved) implements A
     // Written out, here and above, because the generated methods cost a cold start tens of milliseconds.
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof UnwindState that
-                && base == that.base
-                && offset == that.offset
-                && saved.equals(that.saved);
+        return this == other
+                || (other instanceof UnwindState that
+                        && base == that.base
+                        && offset == that.offset
+                        && saved.equals(that.saved));
     }
 
     @Override

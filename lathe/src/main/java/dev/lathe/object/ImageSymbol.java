@@ -96,6 +96,14 @@ public final class ImageSymbol {
         return binding != null;
     }
 
+    /** Whether references mean its very address, which neither the linker nor the loader will change for another. */
+    boolean isPlainLocalLabel() {
+        return kind == Kind.LABEL
+                && isLocal()
+                && type != SymbolAttribute.INDIRECT_FUNCTION
+                && type != SymbolAttribute.THREAD_LOCAL;
+    }
+
     void describe(SymbolAttribute attribute) {
         switch (attribute.sort()) {
             case BINDING -> binding = attribute;

@@ -2,6 +2,7 @@ package dev.lathe.object;
 
 import dev.lathe.support.ByteList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +63,10 @@ final class Piece {
 
     boolean isEmpty() {
         return contents.size() == 0 && spans.isEmpty();
+    }
+
+    boolean isAllZero() {
+        return unresolved.isEmpty() && Arrays.equals(contents.toArray(), new byte[contents.size()]);
     }
 
     long sizeOfSpans(int count) {

@@ -1,5 +1,6 @@
 package dev.lathe.target;
 
+import dev.lathe.ir.IrModule;
 import dev.lathe.mir.Instruction;
 import dev.lathe.object.Architecture;
 import dev.lathe.object.ObjectOutput;
@@ -35,4 +36,12 @@ public interface InstructionEmitter extends Architecture {
 
     /** Prints what must precede the first instruction of an assembly file, such as the choice of syntax. */
     void startText(TextOutput output);
+
+    /** Writes what the machine's ABI wants an object to say about itself. */
+    default void describeModule(IrModule module, Output output) {}
+
+    /** In bytes: where functions and hot loops are best started. */
+    default int preferredCodeAlignment() {
+        return 16;
+    }
 }

@@ -1,0 +1,91 @@
+package dev.lathe.emit;
+
+import dev.lathe.mir.Block;
+import dev.lathe.mir.Handlers;
+import dev.lathe.mir.Instruction;
+import dev.lathe.object.Output;
+import dev.lathe.support.ByteList;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What the landing pads of an {@link ExceptionTable} take, as linked lists whose equal tails are shared. An action is a
+ * number: a type's id for a catch, 0 for a cleanup, and for a filter the place of its list of types, negated.
+ */
+final class ActionTable {
+    private final ByteList actions = new ByteList();
+    private final ByteList filters = new ByteList();
+
+    /** For an action and its successor, packed, the place of their record, from 1. */
+    private final Map<Long, Integer> records = new HashMap<>();
+
+    private final Map<List<Integer>, Integer> filterPlaces = new HashMap<>();
+
+    /** The place, from 1, of the first action of a landing pad; 0 if it only cleans up. */
+    int firstActionOf(Block pad) {
+        Handlers handlers = handlersOf(pad);
+        if (handlers.clauses().isEmpty()) {
+            return 0;
+        }
+        int next = handlers.cleanup() ? record(0, 0) : 0;
+        for (Handlers.Clause clause : handlers.clauses().reversed()) {
+            next = record(
+                    clause.filter()
+                            ? -filter(clause.typeIds())
+                            : clause.typeIds().getFirst(),
+                    next);
+        }
+        return next;
+    }
+
+    boolean isEmpty() {
+        return records.isEmpty();
+    }
+
+    void writeActions(Output output) {
+        write(actions, output);
+    }
+
+    void writeFilters(Output output) {
+        write(filters, output);
+    }
+
+    private static void write(ByteList bytes, Output output) {
+        output.bytes(new String(bytes.toArray(), StandardCharsets.ISO_8859_1));
+    }
+
+    private static Handlers handlersOf(Block pad) {
+        for (Instruction instruction = pad.first(); instruction != null; instruction = instruction.next()) {
+            if (instruction.attachment() instanceof Handlers handlers) {
+                return handlers;
+            }
+        }
+        throw new IllegalStateException("an unwind edge leads to " + pad + ", which has no landing pad");
+    }
+
+    private int record(int action, int next) {
+        int place = actions.size() + 1;
+        Integer known = records.putIfAbsent((long) action << Integer.SIZE | next, place);
+        if (known != null) {
+            return known;
+        }
+        actions.addLeb(action, true);
+        actions.addLeb(next == 0 ? 0 : next - 1 - actions.size(), true);
+        return place;
+    }
+
+    private int filter(List<Integer> typeIds) {
+        int place = filters.size() + 1;
+        Integer known = filterPlaces.putIfAbsent(typeIds, place);
+        if (known != null) {
+            return known;
+        }
+        for (int typeId : typeIds) {
+            filters.addLeb(typeId, false);
+        }
+        filters.add(0);
+        return place;
+    }
+}

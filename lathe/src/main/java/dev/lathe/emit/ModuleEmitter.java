@@ -1,0 +1,179 @@
+package dev.lathe.emit;
+
+import dev.lathe.diagnostic.CompileException;
+import dev.lathe.diagnostic.Position;
+import dev.lathe.ir.Global;
+import dev.lathe.ir.IrFunction;
+import dev.lathe.ir.IrModule;
+import dev.lathe.ir.Metadata;
+import dev.lathe.object.Fragment;
+import dev.lathe.object.Image;
+import dev.lathe.object.ObjectFragment;
+import dev.lathe.object.ObjectOutput;
+import dev.lathe.object.Output;
+import dev.lathe.object.Section;
+import dev.lathe.object.Symbol;
+import dev.lathe.object.TextFragment;
+import dev.lathe.object.TextOutput;
+import dev.lathe.object.elf.ElfWriter;
+import dev.lathe.target.CodeOptions;
+import dev.lathe.target.GlobalSymbols;
+import dev.lathe.target.InstructionEmitter;
+import dev.lathe.target.PassContext;
+import dev.lathe.target.Target;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * Emits a module. Each definition becomes a {@link Fragment} of its own, on any thread and in any order; {@link #write}
+ * then makes a file of those that are wanted. A fragment's references tell which other definitions it needs.
+ */
+public final class ModuleEmitter {
+    private static final Section STACK_NOTE = Section.of(".note.GNU-stack", Section.Type.PROGBITS, 0);
+    private static final Section COMMENT =
+            Section.of(".comment", Section.Type.PROGBITS, Section.STRINGS).merging(1);
+
+    /** The numbers of the fragments that belong to no global; the globals' follow. */
+    private static final int OPENING = 0;
+
+    private static final int CLOSING = 1;
+
+    private final IrModule module;
+    private final InstructionEmitter machine;
+    private final CodeOptions options;
+    private final GlobalSymbols symbols;
+    private final boolean asText;
+    private final SectionChooser sections;
+    private final IdentityHashMap<Global, Integer> numbers = new IdentityHashMap<>();
+
+    public ModuleEmitter(IrModule module, Target target, CodeOptions options, GlobalSymbols symbols, boolean asText) {
+        this.module = module;
+        this.machine = target.emitter();
+        this.options = options;
+        this.symbols = symbols;
+        this.asText = asText;
+        this.sections = new SectionChooser(module, options);
+        for (Global global : module.globals()) {
+            numbers.put(global, CLOSING + 1 + numbers.size());
+        }
+    }
+
+    /** The module's own assembly text. It is the first fragment of the file. */
+    public Fragment moduleAssembly() {
+        Output output = newOutput(OPENING);
+        if (output instanceof TextOutput text) {
+            text.text().append(module.assembly().isEmpty() ? "" : module.assembly() + "\n");
+        } else if (!module.assembly().isEmpty()) {
+            machine.assemble(module.assembly(), (ObjectOutput) output);
+        }
+        return output.finish();
+    }
+
+    /** A function that has been through all passes. */
+    public Fragment function(IrFunction function, PassContext context) {
+        try {
+            Output output = outputFor(function);
+            new FunctionEmitter(function, context, module, sections, output).emit();
+            return output.finish();
+        } catch (CompileException failure) {
+            throw failure.orAt(function.position());
+        }
+    }
+
+    /** A variable, an alias or an {@code ifunc} that the module defines, or one of the lists named {@code llvm.*}. */
+    public Fragment data(Global global) {
+        try {
+            Output output = outputFor(global);
+            new DataEmitter(module.dataLayout(), symbols, sections, output).emit(global);
+            return output.finish();
+        } catch (CompileException failure) {
+            throw failure.orAt(global.position());
+        }
+    }
+
+    /** Writes the file of some fragments, in their order, with the literals and declarations that they need. */
+    public void write(List<Fragment> fragments, OutputStream stream) throws IOException {
+        List<Fragment> all = new ArrayList<>(fragments);
+        all.add(closing(fragments));
+        if (asText) {
+            writeText(all, stream);
+            return;
+        }
+        List<ObjectFragment> parts = new ArrayList<>(all.size());
+        for (Fragment fragment : all) {
+            parts.add((ObjectFragment) fragment);
+        }
+        try {
+            ElfWriter.write(Image.join(machine, sourceFile(), parts), stream);
+        } catch (CompileException failure) {
+            throw failure.orAt(Position.of(module.sourceFileName()));
+        }
+    }
+
+    private void writeText(List<Fragment> fragments, OutputStream stream) throws IOException {
+        TextOutput head = new TextOutput(machine, OPENING, options.intelSyntax());
+        if (!sourceFile().isEmpty()) {
+            head.sourceFile(sourceFile());
+        }
+        // The module's own assembly is in the default syntax, so the choice of another follows it.
+        TextOutput syntax = new TextOutput(machine, OPENING, options.intelSyntax());
+        machine.startText(syntax);
+        fragments.add(module.assembly().isEmpty() ? 0 : 1, syntax.finish());
+        fragments.addFirst(head.finish());
+        for (Fragment fragment : fragments) {
+            stream.write(((TextFragment) fragment).text().getBytes(StandardCharsets.ISO_8859_1));
+        }
+    }
+
+    private String sourceFile() {
+        return module.sourceFileName().substring(module.sourceFileName().lastIndexOf('/') + 1);
+    }
+
+    private Fragment closing(List<Fragment> fragments) {
+        Set<Symbol> referenced = new LinkedHashSet<>();
+        for (Fragment fragment : fragments) {
+            referenced.addAll(fragment.references());
+        }
+        Output output = newOutput(CLOSING);
+        for (Symbol symbol : referenced) {
+            SharedData.defineIfShared(symbol, output, machine.pointerSize());
+        }
+        for (Global global : module.globals()) {
+            if (Linkages.needsDeclaration(global) && referenced.contains(symbols.of(global))) {
+                Linkages.describe(global, symbols.of(global), output);
+            }
+        }
+        identifyProducers(output);
+        machine.describeModule(module, output);
+        output.switchTo(STACK_NOTE);
+        return output.finish();
+    }
+
+    private void identifyProducers(Output output) {
+        Set<String> producers = new LinkedHashSet<>();
+        for (Metadata.Node node : module.namedMetadata().getOrDefault("llvm.ident", List.of())) {
+            if (!node.operands().isEmpty() && node.operands().getFirst() instanceof Metadata.Text producer) {
+                producers.add(producer.text());
+            }
+        }
+        if (!producers.isEmpty()) {
+            output.switchTo(COMMENT);
+            output.bytes("\0" + String.join("\0", producers) + "\0");
+        }
+    }
+
+    private Output outputFor(Global global) {
+        return newOutput(Objects.requireNonNull(numbers.get(global)));
+    }
+
+    private Output newOutput(int number) {
+        return asText ? new TextOutput(machine, number, options.intelSyntax()) : new ObjectOutput(machine, number);
+    }
+}

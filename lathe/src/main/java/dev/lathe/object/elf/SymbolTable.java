@@ -1,0 +1,112 @@
+package dev.lathe.object.elf;
+
+import dev.lathe.object.Image;
+import dev.lathe.object.ImageSymbol;
+import dev.lathe.object.SymbolAttribute;
+import dev.lathe.support.ByteList;
+import org.jspecify.annotations.Nullable;
+
+/** An ELF file's symbols, the local ones first. */
+final class SymbolTable {
+    static final int ENTRY_SIZE = 24;
+
+    /** Section numbers from this on do not fit the 16-bit fields of ELF, which then hold {@link #ESCAPE}. */
+    static final int FIRST_RESERVED_SECTION = 0xff00;
+
+    static final int ESCAPE = 0xffff;
+
+    private static final int ABSOLUTE = 0xfff1;
+    private static final int COMMON = 0xfff2;
+    private static final int TYPE_SECTION = 3;
+    private static final int TYPE_FILE = 4;
+
+    private final ByteList entries;
+    private final ByteList wideSections = new ByteList();
+    private final StringTable names;
+    private final int firstSection;
+    private final int[] numbers;
+    private final int localCount;
+    private boolean needsWideSections;
+
+    /** {@code firstSection} is the number in the file of the image's first section. */
+    SymbolTable(Image image, StringTable names, int firstSection) {
+        this.names = names;
+        this.firstSection = firstSection;
+        numbers = new int[image.symbols().size()];
+        entries = new ByteList((numbers.length + 2) * ENTRY_SIZE);
+        add("", 0, 0, 0, 0, 0);
+        if (!image.sourceFile().isEmpty()) {
+            add(image.sourceFile(), TYPE_FILE, 0, ABSOLUTE, 0, 0);
+        }
+        addAll(image, true);
+        localCount = count();
+        addAll(image, false);
+    }
+
+    int numberOf(ImageSymbol symbol) {
+        return numbers[symbol.index()];
+    }
+
+    int localCount() {
+        return localCount;
+    }
+
+    ByteList entries() {
+        return entries;
+    }
+
+    /** The section numbers that the entries have no room for, if there are any. */
+    @Nullable
+    ByteList wideSections() {
+        return needsWideSections ? wideSections : null;
+    }
+
+    private int count() {
+        return entries.size() / ENTRY_SIZE;
+    }
+
+    private void addAll(Image image, boolean local) {
+        for (ImageSymbol symbol : image.symbols()) {
+            if (symbol.isLocal() == local) {
+                numbers[symbol.index()] = count();
+                add(symbol);
+            }
+        }
+    }
+
+    private void add(ImageSymbol symbol) {
+        int section = switch (symbol.kind()) {
+            case UNDEFINED -> 0;
+            case ABSOLUTE -> ABSOLUTE;
+            case COMMON -> COMMON;
+            case LABEL, SECTION -> sectionField(firstSection + symbol.section().index());
+        };
+        int type = symbol.kind() == ImageSymbol.Kind.SECTION
+                ? TYPE_SECTION
+                : symbol.type().code();
+        SymbolAttribute visibility = symbol.visibility();
+        int info = symbol.binding().code() << 4 | type;
+        add(symbol.name(), info, visibility == null ? 0 : visibility.code(), section, symbol.value(), symbol.size());
+    }
+
+    private void add(String name, int info, int visibility, int section, long value, long size) {
+        entries.add(names.add(name), Integer.BYTES);
+        entries.add(info);
+        entries.add(visibility);
+        entries.add(section, Short.BYTES);
+        entries.add(value, Long.BYTES);
+        entries.add(size, Long.BYTES);
+        if (section != ESCAPE) {
+            wideSections.add(0, Integer.BYTES);
+        }
+    }
+
+    private int sectionField(int number) {
+        if (number < FIRST_RESERVED_SECTION) {
+            return number;
+        }
+        needsWideSections = true;
+        wideSections.add(number, Integer.BYTES);
+        return ESCAPE;
+    }
+}
