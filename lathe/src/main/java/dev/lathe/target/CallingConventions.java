@@ -71,7 +71,7 @@ public interface CallingConventions {
     void pushFloat(Builder builder, int value);
 
     /** Takes a result off the stack of float registers. */
-    int popFloat(Builder builder, MachineType addressType, MachineType type);
+    int popFloat(Builder builder, MachineType type);
 
     /** Saves the unnamed arguments at the builder, and replaces the function's {@code va_start} instructions. */
     void lowerVariadicStarts(Builder builder, UnnamedArguments unnamed, List<Instruction> starts);

@@ -200,7 +200,7 @@ final class OutgoingCall implements Boundary.StackArea {
             for (int part = 0; part < parts[index].length; part++) {
                 if (parts[index][part] == NO_REGISTER) {
                     parts[index][part] = machine.popFloat(
-                            builder, addressType, values.get(index).carrier().type());
+                            builder, values.get(index).carrier().type());
                 }
             }
         }

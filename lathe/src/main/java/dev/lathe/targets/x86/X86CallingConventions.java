@@ -19,11 +19,8 @@ import static dev.lathe.targets.x86.X86Registers.RSP;
 import static dev.lathe.targets.x86.X86Registers.XMM0;
 
 import dev.lathe.mir.Builder;
-import dev.lathe.mir.FrameObject;
 import dev.lathe.mir.Instruction;
-import dev.lathe.mir.InstructionFlags;
 import dev.lathe.mir.MachineType;
-import dev.lathe.mir.MemoryAccess;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Passing;
@@ -205,36 +202,22 @@ public final class X86CallingConventions implements CallingConventions {
 
     @Override
     public void pushFloat(Builder builder, int value) {
-        MachineType type = builder.type(value);
-        FrameObject slot = newFloatSlot(builder, type);
-        builder.store(value, builder.frameAddress(MachineType.pointer(0, WORD_BITS), slot, 0), accessOf(type));
-        Opcode load = switch (type.bits()) {
-            case 32 -> X86Opcodes.FLD32m;
-            case 64 -> X86Opcodes.FLD64m;
-            default -> X86Opcodes.FLD80m;
+        Opcode push = switch (builder.type(value).bits()) {
+            case 32 -> X86Opcodes.X87_PUSH32;
+            case 64 -> X86Opcodes.X87_PUSH64;
+            default -> X86Opcodes.X87_PUSH80;
         };
-        builder.emit(load, X86Places.at(Operand.frame(slot, 0), 0)).setFlags(InstructionFlags.PINNED);
+        builder.emit(push, Operand.use(value));
     }
 
     @Override
-    public int popFloat(Builder builder, MachineType addressType, MachineType type) {
-        FrameObject slot = newFloatSlot(builder, type);
-        Opcode store = switch (type.bits()) {
-            case 32 -> X86Opcodes.FSTP32m;
-            case 64 -> X86Opcodes.FSTP64m;
-            default -> X86Opcodes.FSTP80m;
+    public int popFloat(Builder builder, MachineType type) {
+        Opcode pop = switch (type.bits()) {
+            case 32 -> X86Opcodes.X87_POP32;
+            case 64 -> X86Opcodes.X87_POP64;
+            default -> X86Opcodes.X87_POP80;
         };
-        builder.emit(store, X86Places.at(Operand.frame(slot, 0), 0)).setFlags(InstructionFlags.PINNED);
-        return builder.load(type, builder.frameAddress(addressType, slot, 0), accessOf(type));
-    }
-
-    private static FrameObject newFloatSlot(Builder builder, MachineType type) {
-        long size = Passing.plain(type).size();
-        return builder.function().frame().create(FrameObject.Kind.LOCAL, size, size);
-    }
-
-    private static MemoryAccess accessOf(MachineType type) {
-        return MemoryAccess.of(type.bytes(), Passing.plain(type).alignment());
+        return builder.value(pop, type);
     }
 
     @Override
