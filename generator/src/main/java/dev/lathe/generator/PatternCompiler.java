@@ -30,7 +30,7 @@ final class PatternCompiler {
     /** Matches the instruction called {@code root}, whose operation the caller has tested. */
     GenericOperation matchRoot(Term pattern) {
         GenericOperation operation = operationOf(pattern);
-        if (!pattern.type().isEmpty()) {
+        if (pattern.namesType()) {
             steps.add(Expression.ROOT_TYPE + " == " + typeOf(pattern));
         }
         matchOperands(pattern, operation, "root");

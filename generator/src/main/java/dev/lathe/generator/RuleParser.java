@@ -49,7 +49,7 @@ final class RuleParser {
         }
         actions.addAll(compiler.last(results.getLast()));
         steps.addAll(compiler.requirements());
-        return new CompiledRule(statement, root, form.type(), steps, actions);
+        return new CompiledRule(statement, root, form.namesType() ? form.type() : "", steps, actions);
     }
 
     private List<Term> orders(Term term) {

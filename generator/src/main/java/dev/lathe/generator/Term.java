@@ -43,6 +43,11 @@ record Term(
         return arguments != null;
     }
 
+    /** The type {@code _} only says that there is a result. */
+    boolean namesType() {
+        return !type.isEmpty() && !type.equals("_");
+    }
+
     boolean isNumber() {
         return name.matches("-?\\d.*");
     }

@@ -57,8 +57,8 @@ public enum Operation {
     /** Follows the phis of a block that unwind edges reach; defines the exception and its selector. */
     LANDING_PAD("landing_pad", "dd", OPAQUE),
     INLINE_ASSEMBLY("inline_assembly", "*", WRITES_FLAGS),
-    LIFETIME_START("lifetime_start", "f", SIDE_EFFECTS),
-    LIFETIME_END("lifetime_end", "f", SIDE_EFFECTS),
+    LIFETIME_START("lifetime_start", "f", SIDE_EFFECTS | WRITES_MEMORY),
+    LIFETIME_END("lifetime_end", "f", SIDE_EFFECTS | WRITES_MEMORY),
     JUMP("jump", "", TERMINATOR),
     UNREACHABLE("unreachable", "", TERMINATOR),
 

@@ -56,9 +56,13 @@ public abstract class RuleSet {
         return Objects.requireNonNull(root);
     }
 
-    /** The root's first result, which an intrinsic has after its name. */
     public final int rootResult() {
-        return root().register(root().operation() == Operation.INTRINSIC ? 1 : 0);
+        return rootResult(0);
+    }
+
+    /** One of the root's results, which an intrinsic has after its name. */
+    public final int rootResult(int number) {
+        return root().register(root().operation() == Operation.INTRINSIC ? number + 1 : number);
     }
 
     /** Whether a pattern may rely on what an operand's definition computes. */

@@ -28,6 +28,8 @@ final class X86AddressMatcher {
     /** The small code model leaves this much room around every symbol. */
     private static final int SYMBOL_OFFSET_BITS = 24;
 
+    private static final int FRAME_OFFSET_BITS = 29;
+
     private static final int GS_ADDRESS_SPACE = 256;
     private static final int FS_ADDRESS_SPACE = 257;
     private static final int SEGMENT_SHIFT = 8;
@@ -93,6 +95,11 @@ final class X86AddressMatcher {
         return Bits.fitsSigned(offset, SYMBOL_OFFSET_BITS);
     }
 
+    /** Leaves room in the displacement for the object's own offset, which frame layout adds. */
+    static boolean isNearFrame(long offset) {
+        return Bits.fitsSigned(offset, FRAME_OFFSET_BITS);
+    }
+
     private void start(boolean memory) {
         forMemory = memory;
         base = NO_REGISTER;
@@ -144,7 +151,7 @@ final class X86AddressMatcher {
         int oldScale = scale;
         long oldDisplacement = displacement;
         // When the whole tree does not fit, its two halves may.
-        for (int childDepth = depth + 1; childDepth <= DEPTH_LIMIT; childDepth += DEPTH_LIMIT - 1 - depth) {
+        for (int childDepth : new int[] {depth + 1, DEPTH_LIMIT}) {
             if (add(sum.register(1), childDepth) && add(sum.register(2), childDepth)) {
                 return true;
             }
@@ -152,9 +159,6 @@ final class X86AddressMatcher {
             index = oldIndex;
             scale = oldScale;
             displacement = oldDisplacement;
-            if (childDepth == DEPTH_LIMIT) {
-                break;
-            }
         }
         return false;
     }
@@ -263,7 +267,10 @@ final class X86AddressMatcher {
         }
         long[] operands = of(register(base), register(index), scale | segment << SEGMENT_SHIFT, Operand.NONE);
         Instruction leaf = base == NO_REGISTER ? null : registers.definition(base);
-        if (leaf != null && leaf.operation() == Operation.FRAME_ADDRESS && displace(leaf.immediate(2))) {
+        if (leaf != null
+                && leaf.operation() == Operation.FRAME_ADDRESS
+                && isNearFrame(displacement + leaf.immediate(2))
+                && displace(leaf.immediate(2))) {
             operands[0] = leaf.operand(1);
         } else if (leaf != null && leaf.operation() == Operation.SYMBOL_ADDRESS && displace(leaf.immediate(2))) {
             nameSymbol(leaf, operands);

@@ -46,7 +46,7 @@ final class X86Constants {
     }
 
     void frameAddress(long object, long offset) {
-        if (Bits.fitsSigned(offset, Integer.SIZE)) {
+        if (X86AddressMatcher.isNearFrame(offset)) {
             selector.targetForRoot(
                     X86Opcodes.LEA64rm, X86AddressMatcher.of(object, Operand.NONE, 1, immediate(offset)));
         } else {

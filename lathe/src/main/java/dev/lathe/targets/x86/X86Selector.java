@@ -17,7 +17,6 @@ import dev.lathe.mir.RegisterClass;
 import dev.lathe.object.Symbol;
 import dev.lathe.object.SymbolModifier;
 import dev.lathe.select.SelectionRules;
-import dev.lathe.support.Bits;
 import dev.lathe.target.PassContext;
 import org.jspecify.annotations.Nullable;
 
@@ -159,9 +158,15 @@ abstract class X86Selector extends SelectionRules {
         return address;
     }
 
-    long[] inFrame(FrameObject object, int offset, int size) {
-        pendingAccess = MemoryAccess.of(size, Bits.alignmentAt(object.alignment(), offset));
-        return X86AddressMatcher.of(Operand.frame(object, 0), Operand.NONE, 1, immediate(offset));
+    /** An address at which an intrinsic reads or writes who knows how much. */
+    long[] unknownMemory(long[] address) {
+        pendingAccess = null;
+        return address;
+    }
+
+    long[] inFrame(FrameObject object) {
+        pendingAccess = MemoryAccess.of((int) object.size(), object.alignment());
+        return X86AddressMatcher.of(Operand.frame(object, 0), Operand.NONE, 1, immediate(0));
     }
 
     long[] scaled(int base, int index, long scale) {
@@ -195,6 +200,11 @@ abstract class X86Selector extends SelectionRules {
         return builder.value(Operation.COMPARE, registers.type(left), 0, use(left), use(right), immediate(predicate));
     }
 
+    /** The 64-bit value of two halves, whose registers are otherwise zero. */
+    int joinedHalves(int low, int high) {
+        return builder.binary(Operation.OR, builder.binaryWith(Operation.SHIFT_LEFT, high, Integer.SIZE), low);
+    }
+
     /** The second result of the instruction that defines a register. */
     int second(int first) {
         return registers.definition(first).register(1);
@@ -202,16 +212,16 @@ abstract class X86Selector extends SelectionRules {
 
     /** Gives the root's second result the value of another register, and passes {@code first} on. */
     int withSecond(int first, int second) {
-        if (registers.useCount(root().register(1)) > 0) {
-            builder.copy(root().register(1), second);
+        if (registers.useCount(rootResult(1)) > 0) {
+            builder.copy(rootResult(1), second);
         }
         return first;
     }
 
     /** Gives the root's second result the value of a condition that the flags hold, and passes {@code first} on. */
     int withFlag(int first, long condition) {
-        if (registers.useCount(root().register(1)) > 0) {
-            targetInto(root().register(1), X86Opcodes.SETCCr, immediate(condition));
+        if (registers.useCount(rootResult(1)) > 0) {
+            targetInto(rootResult(1), X86Opcodes.SETCCr, immediate(condition));
         }
         return first;
     }

@@ -25,9 +25,13 @@ public final class X86Target implements Target {
     private static final String LAYOUT =
             "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128";
 
+    private static final Pass EXPAND_PSEUDOS = new Pass("x86-expand-pseudos", 0, X86PseudoExpansion::run);
     private static final List<Pass> BEFORE_ALLOCATION = List.of(new Pass("x86-reuse-flags", 1, X86FlagReuse::run));
-    private static final List<Pass> AFTER_ALLOCATION =
-            List.of(new Pass("x86-expand-pseudos", 0, X86PseudoExpansion::run));
+    private static final List<Pass> AFTER_ALLOCATION = List.of(EXPAND_PSEUDOS);
+    private static final List<Pass> AFTER_ALLOCATION_WITH_AVX =
+            List.of(EXPAND_PSEUDOS, new Pass("x86-zero-upper-halves", 0, X86UpperZeroing::run));
+    private static final List<Pass> AFTER_LAYOUT =
+            List.of(new Pass("x86-mark-branch-targets", 0, X86BranchProtection::run));
 
     /** What the command line asks for. A function's own attributes come first. */
     private record Choice(String processor, String features) {}
@@ -37,6 +41,8 @@ public final class X86Target implements Target {
     private final Map<Choice, X86Target> variants;
 
     private final X86Features features;
+    private final X86CallingConventions conventions;
+    private final X86FrameLowering frames;
     private final X86Emitter emitter;
 
     private X86Target(Choice defaults, Map<Choice, X86Target> variants, Choice choice) {
@@ -45,6 +51,8 @@ public final class X86Target implements Target {
         X86Features base = X86Processors.featuresOf(choice.processor());
         // A function names all its features itself, so a processor that is newer than this table loses nothing.
         features = (base == null ? X86Features.BASELINE : base).with(choice.features());
+        conventions = new X86CallingConventions(features);
+        frames = new X86FrameLowering(features);
         emitter = new X86Emitter(features);
     }
 
@@ -92,7 +100,7 @@ public final class X86Target implements Target {
 
     @Override
     public CallingConventions conventions() {
-        throw new UnsupportedOperationException();
+        return conventions;
     }
 
     @Override
@@ -117,7 +125,7 @@ public final class X86Target implements Target {
 
     @Override
     public FrameLowering frames() {
-        throw new UnsupportedOperationException();
+        return frames;
     }
 
     @Override
@@ -129,8 +137,9 @@ public final class X86Target implements Target {
     public List<Pass> passes(Slot slot) {
         return switch (slot) {
             case BEFORE_ALLOCATION -> BEFORE_ALLOCATION;
-            case AFTER_ALLOCATION -> AFTER_ALLOCATION;
-            case BEFORE_SELECTION, AFTER_LAYOUT -> List.of();
+            case AFTER_ALLOCATION -> features.has(X86Feature.AVX) ? AFTER_ALLOCATION_WITH_AVX : AFTER_ALLOCATION;
+            case AFTER_LAYOUT -> AFTER_LAYOUT;
+            case BEFORE_SELECTION -> List.of();
         };
     }
 }
