@@ -2,6 +2,7 @@ package dev.lathe.mir;
 
 import dev.lathe.ir.Ordering;
 import dev.lathe.support.Bits;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is known about the memory that an instruction reads or writes.
@@ -9,6 +10,7 @@ import dev.lathe.support.Bits;
  * @param size in bytes, as is the alignment
  * @param scope the {@code syncscope} of an atomic access, empty for the whole system
  * @param invariant whether the memory never changes while the function runs
+ * @param aliasType null if the access may overlap those of any type
  */
 public record MemoryAccess(
         int size,
@@ -17,8 +19,24 @@ public record MemoryAccess(
         boolean isVolatile,
         Ordering ordering,
         String scope,
-        boolean invariant)
+        boolean invariant,
+        @Nullable AliasType aliasType)
         implements Attachment {
+
+    public MemoryAccess(
+            int size,
+            long alignment,
+            int addressSpace,
+            boolean isVolatile,
+            Ordering ordering,
+            String scope,
+            boolean invariant) {
+        this(size, alignment, addressSpace, isVolatile, ordering, scope, invariant, null);
+    }
+
+    public MemoryAccess withAliasType(@Nullable AliasType type) {
+        return new MemoryAccess(size, alignment, addressSpace, isVolatile, ordering, scope, invariant, type);
+    }
 
     /** A plain access in the default address space. */
     public static MemoryAccess of(int size, long alignment) {
@@ -39,7 +57,7 @@ public record MemoryAccess(
         return !isVolatile && ordering == Ordering.NOT_ATOMIC;
     }
 
-    /** The access to {@code partSize} bytes that lie {@code offset} bytes into this one. */
+    /** The access to {@code partSize} bytes that lie {@code offset} bytes into this one. It has no alias type. */
     public MemoryAccess part(long offset, int partSize) {
         return new MemoryAccess(
                 partSize, Bits.alignmentAt(alignment, offset), addressSpace, isVolatile, ordering, scope, invariant);

@@ -14,8 +14,14 @@ import java.util.Objects;
  * @param size the bytes that the whole IR value takes in memory; for {@link Role#BY_VALUE}, the bytes to copy
  * @param alignment of the same
  * @param offset where this field lies in the IR value; above 0 if it continues the aggregate of the value before it
+ * @param unaliased whether the callee reaches what this points to only through it: {@code noalias}
  */
-public record Passing(MachineType type, Extension extension, Role role, long size, long alignment, long offset) {
+public record Passing(
+        MachineType type, Extension extension, Role role, long size, long alignment, long offset, boolean unaliased) {
+    public Passing(MachineType type, Extension extension, Role role, long size, long alignment, long offset) {
+        this(type, extension, role, size, alignment, offset, false);
+    }
+
     /** What the sender of a narrow integer must put in the bits above it. */
     public enum Extension {
         NONE,
@@ -58,7 +64,13 @@ public record Passing(MachineType type, Extension extension, Role role, long siz
                 ? Long.parseLong(attributes.value("align"))
                 : layout.alignment(stored);
         return new Passing(
-                type, extensionOf(attributes), roleOf(attributes), layout.allocationSize(stored), alignment, offset);
+                type,
+                extensionOf(attributes),
+                roleOf(attributes),
+                layout.allocationSize(stored),
+                alignment,
+                offset,
+                attributes.has("noalias"));
     }
 
     private static Extension extensionOf(Attributes attributes) {

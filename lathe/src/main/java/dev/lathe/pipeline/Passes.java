@@ -2,6 +2,11 @@ package dev.lathe.pipeline;
 
 import dev.lathe.frame.FrameLayout;
 import dev.lathe.legalize.calls.CallLowering;
+import dev.lathe.optimize.CommonSubexpressions;
+import dev.lathe.optimize.Copies;
+import dev.lathe.optimize.DeadCode;
+import dev.lathe.optimize.Hoisting;
+import dev.lathe.select.InstructionSelection;
 import dev.lathe.target.Pass;
 import dev.lathe.target.Target;
 import java.util.ArrayList;
@@ -16,6 +21,11 @@ public final class Passes {
         List<Pass> passes = new ArrayList<>();
         passes.add(new Pass("lower-calls", 0, CallLowering::run));
         passes.addAll(target.passes(Target.Slot.BEFORE_SELECTION));
+        passes.add(new Pass("select", 0, InstructionSelection::run));
+        passes.add(new Pass("copies", 1, Copies::run));
+        passes.add(new Pass("hoist-selected", 1, Hoisting::run));
+        passes.add(new Pass("cse-selected", 1, CommonSubexpressions::run));
+        passes.add(new Pass("dead-code-selected", 1, DeadCode::run));
         passes.addAll(target.passes(Target.Slot.BEFORE_ALLOCATION));
         passes.addAll(target.passes(Target.Slot.AFTER_ALLOCATION));
         passes.add(new Pass("lay-out-frame", 0, FrameLayout::run));

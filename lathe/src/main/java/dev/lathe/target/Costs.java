@@ -1,4 +1,21 @@
 package dev.lathe.target;
 
+import dev.lathe.mir.MachineType;
+
 /** What the optimizer needs to know about a machine to tell a gain from a loss. */
-public interface Costs {}
+public interface Costs {
+    /** How many registers the allocator has for values of a type. */
+    int registerCount(MachineType type);
+
+    /** How many of those keep their values across a call. */
+    int preservedRegisterCount(MachineType type);
+
+    /** Whether an access to a value of this type can add {@code index * scale} to its base for free. */
+    boolean foldsIndex(long scale, MachineType accessed);
+
+    /** Whether choosing between two values of a type by a scalar condition takes no branch, and few instructions. */
+    boolean hasCheapSelect(MachineType type);
+
+    /** In cycles. */
+    int mispredictionPenalty();
+}
