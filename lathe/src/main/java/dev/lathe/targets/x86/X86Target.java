@@ -25,6 +25,7 @@ public final class X86Target implements Target {
     private static final String LAYOUT =
             "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128";
 
+    private static final Costs COSTS = new X86Costs();
     private static final Pass EXPAND_PSEUDOS = new Pass("x86-expand-pseudos", 0, X86PseudoExpansion::run);
     private static final List<Pass> BEFORE_ALLOCATION = List.of(new Pass("x86-reuse-flags", 1, X86FlagReuse::run));
     private static final List<Pass> AFTER_ALLOCATION = List.of(EXPAND_PSEUDOS);
@@ -110,7 +111,7 @@ public final class X86Target implements Target {
 
     @Override
     public Costs costs() {
-        throw new UnsupportedOperationException();
+        return COSTS;
     }
 
     @Override
