@@ -9,6 +9,7 @@ import dev.lathe.optimize.Hoisting;
 import dev.lathe.select.InstructionSelection;
 import dev.lathe.target.Pass;
 import dev.lathe.target.Target;
+import dev.lathe.translate.SwitchLowering;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,6 +20,7 @@ public final class Passes {
     /** The passes for a machine. Each runs on the functions whose level is at least its own. */
     public static List<Pass> of(Target target) {
         List<Pass> passes = new ArrayList<>();
+        passes.add(new Pass("lower-switches", 0, SwitchLowering::run));
         passes.add(new Pass("lower-calls", 0, CallLowering::run));
         passes.addAll(target.passes(Target.Slot.BEFORE_SELECTION));
         passes.add(new Pass("select", 0, InstructionSelection::run));

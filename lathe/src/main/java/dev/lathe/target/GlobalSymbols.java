@@ -42,7 +42,11 @@ public final class GlobalSymbols {
         if (name.charAt(0) == VERBATIM) {
             return name.substring(1);
         }
-        return global.placement().linkage() == Linkage.PRIVATE ? Symbol.PRIVATE_PREFIX + name : name;
+        if (global.placement().linkage() != Linkage.PRIVATE) {
+            return name;
+        }
+        // Lathe's own labels go on with a letter, so no private name can equal one.
+        return Symbol.PRIVATE_PREFIX + (name.charAt(0) == '.' ? "" : "_") + name;
     }
 
     private boolean isDirect(Global global) {

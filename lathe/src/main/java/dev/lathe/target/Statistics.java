@@ -18,6 +18,12 @@ public final class Statistics {
         counters.computeIfAbsent(name, _ -> new long[1])[0] += amount;
     }
 
+    public void addAll(Statistics other) {
+        for (Map.Entry<String, long[]> counter : other.counters.entrySet()) {
+            add(counter.getKey(), counter.getValue()[0]);
+        }
+    }
+
     public SortedMap<String, Long> totals() {
         SortedMap<String, Long> totals = new TreeMap<>();
         counters.forEach((name, counter) -> totals.put(name, counter[0]));

@@ -1,0 +1,91 @@
+package dev.lathe.cli;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The flags, in the order of {@code --help}. One without a value is a switch; one without a description is not listed. */
+enum Flag {
+    OUTPUT("o", "FILE", "Write to FILE; '-' is standard output"),
+    LEVEL("O", "0|1|2|3", "How hard to optimize (default 2)"),
+    FILE_TYPE("filetype", "asm|obj|null", "What to write (default asm)"),
+    LINK("link", "", "Link all inputs into one module first"),
+    THREADS("threads", "N", "How many functions to compile at once (default: one for each core)"),
+    TRIPLE("mtriple", "TRIPLE", "Override the module's target triple"),
+    ARCHITECTURE("march", "NAME", "Override the triple's architecture"),
+    PROCESSOR("mcpu", "NAME", "The processor, for functions that name none; 'native' is this one"),
+    FEATURES("mattr", "+A,-B", "Turn processor features on or off"),
+    RELOCATION_MODEL("relocation-model", "static|pic|dynamic-no-pic", "How code finds addresses (default static)"),
+    FRAME_POINTER("frame-pointer", "none|non-leaf|all", "Which functions keep one, unless they say (default none)"),
+    FUNCTION_SECTIONS("function-sections", "", "Give each function a section of its own"),
+    DATA_SECTIONS("data-sections", "", "Give each variable a section of its own"),
+    TRAP_UNREACHABLE("trap-unreachable", "", "Emit a trap for 'unreachable'"),
+    SYNTAX("x86-asm-syntax", "att|intel", "The syntax of assembly text (default att)"),
+    VERIFY("verify-machineinstrs", "", "Verify the machine IR after every pass"),
+    PRINT_AFTER_ALL("print-after-all", "", "Print the machine IR after every pass"),
+    PRINT_AFTER("print-after", "PASS,...", "Print the machine IR after these passes"),
+    STOP_AFTER("stop-after", "PASS", "Write the machine IR after this pass, instead of code"),
+    RUN_PASS("run-pass", "PASS,...", "Read machine IR, run these passes on it, and write it"),
+    TIME_PASSES("time-passes", "", "Print the time that each pass took"),
+    STATISTICS("stats", "", "Print what the passes counted"),
+    HELP("help", "", "Print this text"),
+    VERSION("version", "", "Print the version and the targets"),
+
+    // Scripts pass these. Only the values that say what Lathe does anyway are accepted.
+    CODE_MODEL("code-model", "small|default", ""),
+    FLOAT_ABI("float-abi", "default|hard", ""),
+    TARGET_ABI("target-abi", "|sysv", ""),
+    // These do not change what the code does.
+    DWARF_VERSION("dwarf-version", "2|3|4|5", ""),
+    VERBOSE_ASSEMBLY("asm-verbose", "", "");
+
+    final String spelling;
+    /** A placeholder, or the choices with bars between them. */
+    final String value;
+
+    private final String description;
+
+    Flag(String spelling, String value, String description) {
+        this.spelling = spelling;
+        this.value = value;
+        this.description = description;
+    }
+
+    static @Nullable Flag named(String name) {
+        for (Flag flag : values()) {
+            if (flag.spelling.equals(name)) {
+                return flag;
+            }
+        }
+        return name.equals("h") ? HELP : null;
+    }
+
+    boolean isSwitch() {
+        return value.isEmpty();
+    }
+
+    boolean accepts(String given) {
+        String choices = isSwitch() ? "true|false|1|0" : value;
+        return !choices.contains("|") || List.of(choices.split("\\|", -1)).contains(given);
+    }
+
+    static String help() {
+        StringBuilder text = new StringBuilder("""
+                Usage: lathe [FLAG...] [FILE...]
+
+                Compiles LLVM IR (.ll or .bc) to assembly or to an object file. With no FILE, or '-', it reads
+                standard input. A flag takes one or two dashes, and its value after '=' or a space.
+
+                """);
+        for (Flag flag : values()) {
+            if (!flag.description.isEmpty()) {
+                String usage = "-" + flag.spelling + (flag.isSwitch() ? "" : "=" + flag.value);
+                text.append("  ")
+                        .append(usage)
+                        .append("\n        ")
+                        .append(flag.description)
+                        .append('\n');
+            }
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,153 @@
+package dev.lathe.cli;
+
+import dev.lathe.diagnostic.InternalFaultException;
+import dev.lathe.diagnostic.InvalidInputException;
+import dev.lathe.diagnostic.Position;
+import dev.lathe.diagnostic.UnsupportedInputException;
+import dev.lathe.ir.IrModule;
+import dev.lathe.pipeline.Compilation;
+import dev.lathe.pipeline.Inputs;
+import dev.lathe.pipeline.MirCompilation;
+import dev.lathe.pipeline.Report;
+import dev.lathe.pipeline.Settings;
+import dev.lathe.pipeline.Targets;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** The {@code lathe} command. */
+public final class Main {
+    /** The exit status for a wrong command line, and for input that is invalid or not supported. */
+    public static final int BAD_INPUT = 1;
+    /** The exit status for a fault of Lathe's own. */
+    public static final int INTERNAL_FAULT = 70;
+
+    private static final String VERSION = "0.1.0";
+
+    private final CommandLine line;
+    private final Settings settings;
+    private final FileAccess files;
+    private final PrintStream err;
+
+    private Main(CommandLine line, FileAccess files, PrintStream err) throws UsageException {
+        this.line = line;
+        this.files = files;
+        this.err = err;
+        settings = line.settings();
+    }
+
+    public static void main(String[] arguments) {
+        // Unlike System.out, this stream reports a full disk.
+        System.exit(run(List.of(arguments), System.in, new FileOutputStream(FileDescriptor.out), System.err));
+    }
+
+    /** Does all that the command does but exit, and gives the exit status. */
+    public static int run(List<String> arguments, InputStream in, OutputStream out, PrintStream err) {
+        try {
+            return new Main(new CommandLine(arguments), new FileAccess(in, out), err).run();
+        } catch (UsageException e) {
+            err.println("lathe: error: " + e.getMessage());
+            return BAD_INPUT;
+        }
+    }
+
+    private int run() throws UsageException {
+        if (line.isSet(Flag.HELP) || line.isSet(Flag.VERSION)) {
+            String text = line.isSet(Flag.HELP)
+                    ? Flag.help()
+                    : "Lathe " + VERSION + "\nTargets: " + String.join(", ", Targets.names()) + "\n";
+            files.write(CommandLine.STANDARD_STREAM, text.getBytes(StandardCharsets.UTF_8));
+            return 0;
+        }
+        if (line.isSet(Flag.LINK)) {
+            return compileAndReport(line.inputs());
+        }
+        int status = 0;
+        for (String input : line.inputs()) {
+            status = Math.max(status, compileAndReport(List.of(input)));
+        }
+        return status;
+    }
+
+    /** Makes one output. */
+    private int compileAndReport(List<String> inputs) {
+        Report report = new Report();
+        try {
+            try {
+                compile(inputs, report);
+            } finally {
+                err.print(report.trace());
+            }
+            err.print(line.isSet(Flag.STATISTICS) ? report.counters() : "");
+            err.print(line.isSet(Flag.TIME_PASSES) ? report.times() : "");
+            return 0;
+        } catch (UsageException e) {
+            err.println("lathe: error: " + e.getMessage());
+            return BAD_INPUT;
+        } catch (InvalidInputException | UnsupportedInputException e) {
+            err.println(e.orAt(Position.of(displayName(inputs.getFirst()))).getMessage());
+            return BAD_INPUT;
+        } catch (OutOfMemoryError e) {
+            err.println("lathe: error: out of memory; LATHE_JAVA_FLAGS=-Xmx16g would give the compiler more");
+            return INTERNAL_FAULT;
+        } catch (RuntimeException | AssertionError | StackOverflowError e) {
+            reportFault(e, displayName(inputs.getFirst()));
+            return INTERNAL_FAULT;
+        }
+    }
+
+    /** Where the fault arose is of use to whoever fixes it, and they will be verifying. */
+    private void reportFault(Throwable fault, String input) {
+        boolean explained = fault instanceof InternalFaultException;
+        err.println(input + ": " + (explained ? fault.getMessage() : "error: internal fault: " + fault));
+        err.println("This is a bug in Lathe. -verify-machineinstrs may find it earlier, and shows the stack.");
+        if (settings.code().verifies()) {
+            Objects.requireNonNullElse(fault.getCause(), fault).printStackTrace(err);
+        }
+    }
+
+    private void compile(List<String> inputs, Report report) throws UsageException {
+        String output = line.outputFor(inputs.getFirst());
+        for (String input : inputs) {
+            if (!output.equals(CommandLine.STANDARD_STREAM) && FileAccess.areSame(input, output)) {
+                throw new UsageException("the output would overwrite the input '" + input + "'");
+            }
+        }
+        byte[] bytes;
+        if (!settings.inspection().onlyPasses().isEmpty()) {
+            String input = inputs.getFirst();
+            bytes = MirCompilation.compile(displayName(input), files.read(input), settings, report);
+        } else {
+            bytes = Compilation.compile(read(inputs, report), settings, report);
+        }
+        if (!line.value(Flag.FILE_TYPE).equals("null")) {
+            files.write(output, bytes);
+        }
+    }
+
+    private IrModule read(List<String> inputs, Report report) throws UsageException {
+        long start = System.nanoTime();
+        List<IrModule> modules = new ArrayList<>();
+        for (String input : inputs) {
+            if (input.endsWith(".mir")) {
+                throw new UsageException("'" + input + "' is machine IR, which needs -run-pass");
+            }
+            modules.add(Inputs.read(displayName(input), files.read(input), settings.machine()));
+        }
+        if (modules.size() > 1) {
+            throw new UsageException("-link is not supported");
+        }
+        report.addTimeSince("skim", start);
+        return modules.getFirst();
+    }
+
+    private static String displayName(String input) {
+        return input.equals(CommandLine.STANDARD_STREAM) ? "<stdin>" : input;
+    }
+}

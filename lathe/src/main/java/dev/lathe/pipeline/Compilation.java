@@ -1,0 +1,166 @@
+package dev.lathe.pipeline;
+
+import dev.lathe.emit.ModuleEmitter;
+import dev.lathe.ir.Global;
+import dev.lathe.ir.IrFunction;
+import dev.lathe.ir.IrModule;
+import dev.lathe.mir.MachineFunction;
+import dev.lathe.mirtext.MirPrinter;
+import dev.lathe.object.Fragment;
+import dev.lathe.target.GlobalSymbols;
+import dev.lathe.target.Pass;
+import dev.lathe.target.PassContext;
+import dev.lathe.target.Target;
+import dev.lathe.translate.ModuleTranslator;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Compiles one module, on a pool of threads.
+ *
+ * <p>Each definition becomes a fragment that depends on no other, and the fragments are joined in the order of the
+ * source, so the output is the same for any number of threads. So is a failure: the work goes on after one, and the
+ * first in the source is reported.
+ */
+public final class Compilation {
+    private final IrModule module;
+    private final Settings settings;
+    private final Report report;
+    private final Target target;
+    private final ModuleTranslator translator;
+    private final ModuleEmitter emitter;
+    private final List<Definition> definitions = new ArrayList<>();
+    private final WorkQueue<Definition> queue = new WorkQueue<>(this::compile);
+    private final Demand demand;
+    private final Map<Target, List<Pass>> passes = new ConcurrentHashMap<>();
+    private final boolean stopsEarly;
+
+    private Compilation(IrModule module, Settings settings, Report report) {
+        this.module = module;
+        this.settings = settings;
+        this.report = report;
+        target = Targets.select(settings.machine(), module.triple());
+        ModuleChecks.check(module, target);
+        PassNames.check(settings.inspection(), Passes.of(target));
+        stopsEarly = !settings.inspection().stopAfter().isEmpty();
+        GlobalSymbols symbols = new GlobalSymbols(module, settings.code());
+        translator = new ModuleTranslator(module, settings.code(), symbols);
+        emitter = new ModuleEmitter(
+                module, target, settings.code(), symbols, settings.format() == Settings.Format.ASSEMBLY);
+        for (Global global : module.globals()) {
+            if (!global.isDeclaration()) {
+                definitions.add(new Definition(global, definitions.size()));
+            }
+        }
+        demand = new Demand(definitions, queue);
+    }
+
+    /** The bytes of the output file. Whatever the outcome, {@code report} gets what was counted and printed. */
+    public static byte[] compile(IrModule module, Settings settings, Report report) {
+        return new Compilation(module, settings, report).run();
+    }
+
+    private byte[] run() {
+        List<Fragment> fragments = new ArrayList<>();
+        if (!stopsEarly) {
+            fragments.add(emitter.moduleAssembly());
+        }
+        boolean keepsAll = stopsEarly || settings.code().level() == 0;
+        for (Definition definition : definitions) {
+            if (Demand.isEmitted(definition.global) && (keepsAll || !Demand.isDiscardable(definition.global, module))) {
+                demand.require(definition);
+            }
+        }
+        queue.drain(threads());
+        verifyUnneeded();
+        StringBuilder text = new StringBuilder(MirPrinter.FILE_HEADER);
+        for (Definition definition : definitions) {
+            report.add(definition.report);
+            if (definition.failure != null) {
+                throw definition.failure;
+            } else if (definition.fragment != null) {
+                fragments.add(definition.fragment);
+            }
+            text.append(definition.text);
+        }
+        return stopsEarly ? text.toString().getBytes(StandardCharsets.ISO_8859_1) : join(fragments);
+    }
+
+    private int threads() {
+        return Math.clamp(definitions.size(), 1, settings.threads());
+    }
+
+    /** Invalid IR is an error even where no code is made of it. */
+    private void verifyUnneeded() {
+        boolean any = false;
+        for (Definition definition : definitions) {
+            if (!definition.needed && definition.global instanceof IrFunction) {
+                queue.add(definition);
+                any = true;
+            }
+        }
+        if (any) {
+            queue.drain(threads());
+        }
+    }
+
+    private void compile(Definition definition) {
+        FunctionRun run = new FunctionRun(settings, definition.report);
+        try {
+            if (definition.global instanceof IrFunction function) {
+                compileFunction(function, definition, run);
+            } else if (!stopsEarly) {
+                run.begin("emit-data");
+                definition.fragment = emitter.data(definition.global);
+                run.end();
+            }
+        } catch (RuntimeException | AssertionError | StackOverflowError e) {
+            definition.failure = run.explain(e, definition.global.name(), definition.global.position());
+        }
+        if (definition.fragment != null) {
+            demand.requireAll(definition.fragment.references());
+        }
+    }
+
+    private void compileFunction(IrFunction function, Definition definition, FunctionRun run) {
+        run.begin("read");
+        translator.read(function);
+        run.end();
+        if (!definition.needed) {
+            function.releaseBody();
+            return;
+        }
+        run.begin(FunctionRun.TRANSLATE);
+        Target machine = target.forFunction(function.signature().attributes());
+        MachineFunction translated = translator.translate(function, definition.number, machine);
+        PassContext context = run.contextOf(translated, machine, translator.levelOf(function));
+        run.end(context);
+        run.runAll(passes.computeIfAbsent(machine, Passes::of), context);
+        run.begin("emit");
+        if (stopsEarly) {
+            definition.text = "\n" + MirPrinter.print(translated);
+        } else {
+            definition.fragment = emitter.function(function, context);
+        }
+        run.end();
+    }
+
+    private byte[] join(List<Fragment> fragments) {
+        FunctionRun run = new FunctionRun(settings, report);
+        run.begin("write");
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try {
+            emitter.write(fragments, bytes);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        run.end();
+        return bytes.toByteArray();
+    }
+}

@@ -1,0 +1,84 @@
+package dev.lathe.pipeline;
+
+import dev.lathe.diagnostic.CompileException;
+import dev.lathe.diagnostic.InternalFaultException;
+import dev.lathe.diagnostic.Position;
+import dev.lathe.mir.MachineFunction;
+import dev.lathe.target.Pass;
+import dev.lathe.target.PassContext;
+import dev.lathe.target.Target;
+import dev.lathe.verify.MirVerifier;
+import java.util.List;
+
+/** One function's way through the pipeline. It knows the step at hand, to blame a fault on it. */
+final class FunctionRun {
+    static final String TRANSLATE = "translate";
+
+    private final Settings settings;
+    private final Settings.Inspection inspection;
+    private final Report report;
+    private String step = "read";
+    private long start;
+
+    FunctionRun(Settings settings, Report report) {
+        this.settings = settings;
+        this.report = report;
+        inspection = settings.inspection();
+    }
+
+    void begin(String name) {
+        step = name;
+        start = inspection.timesPasses() ? System.nanoTime() : 0;
+    }
+
+    void end() {
+        if (inspection.timesPasses()) {
+            report.addTimeSince(step, start);
+        }
+    }
+
+    /** Ends a step that made or changed the function. */
+    void end(PassContext context) {
+        end();
+        if (inspection.printsAll() || inspection.printAfter().contains(step)) {
+            report.print(step, context.function());
+        }
+        if (settings.code().verifies()) {
+            MirVerifier.verify(context.function(), context.target());
+        }
+    }
+
+    PassContext contextOf(MachineFunction function, Target target, int level) {
+        return new PassContext(function, target, settings.code(), level, report.statistics());
+    }
+
+    /** Runs those of the passes that the function's level asks for, as far as the pipeline is to go. */
+    void runAll(List<Pass> passes, PassContext context) {
+        if (inspection.stopAfter().equals(TRANSLATE)) {
+            return;
+        }
+        for (int index = 0; index < passes.size(); index++) {
+            Pass pass = passes.get(index);
+            if (pass.leastLevel() <= context.level()) {
+                run(pass, context);
+            }
+            if (pass.name().equals(inspection.stopAfter())) {
+                return;
+            }
+        }
+    }
+
+    void run(Pass pass, PassContext context) {
+        begin(pass.name());
+        pass.action().accept(context);
+        end(context);
+    }
+
+    /** The diagnostic for whatever ended the run. */
+    CompileException explain(Throwable failure, String function, Position position) {
+        if (failure instanceof CompileException diagnostic) {
+            return diagnostic.orAt(position);
+        }
+        return new InternalFaultException(function, step, failure);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.lathe.pipeline;
+
+import dev.lathe.diagnostic.UnsupportedInputException;
+import dev.lathe.ir.DataLayout;
+import dev.lathe.ir.IrModule;
+import dev.lathe.target.ModuleFlags;
+import dev.lathe.target.Target;
+
+/** Refuses a module that was made for another machine, or that asks for a kind of code that Lathe does not make. */
+final class ModuleChecks {
+    /** The value of the module flag {@code Code Model} for the small one. Only the tiny one is lower. */
+    private static final int SMALL_CODE_MODEL = 1;
+
+    private ModuleChecks() {}
+
+    static void check(IrModule module, Target target) {
+        DataLayout layout = module.dataLayout();
+        if (layout.pointerBits(0) != target.dataLayout().pointerBits(0)
+                || isBigEndian(layout) != isBigEndian(target.dataLayout())) {
+            throw new UnsupportedInputException(
+                    null, "the data layout '" + layout.text() + "' does not fit the target");
+        }
+        if (ModuleFlags.number(module, "Code Model") > SMALL_CODE_MODEL) {
+            throw new UnsupportedInputException(null, "only the small code model is supported");
+        }
+    }
+
+    private static boolean isBigEndian(DataLayout layout) {
+        return ("-" + layout.text() + "-").contains("-E-");
+    }
+}

@@ -1,0 +1,40 @@
+package dev.lathe.pipeline;
+
+import dev.lathe.target.CodeOptions;
+import java.util.List;
+
+/**
+ * Everything that decides how a module is compiled.
+ *
+ * @param threads how many functions are compiled at once; it does not change the output
+ */
+public record Settings(Machine machine, CodeOptions code, Format format, int threads, Inspection inspection) {
+    public enum Format {
+        ASSEMBLY,
+        OBJECT
+    }
+
+    /**
+     * The machine, as llc's flags name it. Each part may be empty.
+     *
+     * @param triple overrides the module's own
+     * @param architecture overrides the first part of the triple
+     */
+    public record Machine(String triple, String architecture, String processor, String features) {}
+
+    /**
+     * What is shown of the pipeline's inner workings.
+     *
+     * @param printAfter the passes after which each function is printed, as well as all of them if {@code printsAll}
+     * @param stopAfter if not empty, the output is the machine IR after this pass
+     * @param onlyPasses if not empty, the passes that run on machine IR, which is then the output too
+     */
+    public record Inspection(
+            boolean printsAll,
+            List<String> printAfter,
+            String stopAfter,
+            List<String> onlyPasses,
+            boolean timesPasses) {
+        public static final Inspection NONE = new Inspection(false, List.of(), "", List.of(), false);
+    }
+}

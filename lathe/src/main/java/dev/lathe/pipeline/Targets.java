@@ -1,0 +1,47 @@
+package dev.lathe.pipeline;
+
+import dev.lathe.diagnostic.UnsupportedInputException;
+import dev.lathe.target.Target;
+import dev.lathe.targets.x86.X86Target;
+import java.util.List;
+
+/** The machines that Lathe compiles for, by their triples. */
+public final class Targets {
+    /** For a module that names none. It is not the host's, so that the output is the same everywhere. */
+    public static final String DEFAULT_TRIPLE = "x86_64-unknown-linux-gnu";
+
+    /** Parts of triples whose object format or calling convention no target implements. */
+    private static final List<String> FOREIGN_SYSTEMS = List.of(
+            "apple", "darwin", "macos", "ios", "macho", "windows", "win32", "mingw", "cygwin", "coff", "uefi", "gnux32",
+            "muslx32");
+
+    private Targets() {}
+
+    /** The architectures, as {@code -march} names them. */
+    public static List<String> names() {
+        return List.of("x86-64");
+    }
+
+    /** The machine for a module with the given triple, which may be empty. */
+    public static Target select(Settings.Machine machine, String moduleTriple) {
+        String triple = machine.triple().isEmpty() ? moduleTriple : machine.triple();
+        String[] parts = (triple.isEmpty() ? DEFAULT_TRIPLE : triple).split("-", -1);
+        for (int index = 1; index < parts.length; index++) {
+            for (String system : FOREIGN_SYSTEMS) {
+                if (parts[index].startsWith(system)) {
+                    throw new UnsupportedInputException(
+                            null, "the target '" + triple + "' is not supported: Lathe makes ELF code for System V");
+                }
+            }
+        }
+        String architecture = machine.architecture().isEmpty() ? parts[0] : machine.architecture();
+        return switch (architecture) {
+            case "x86_64", "x86-64", "amd64" -> X86Target.of(machine.processor(), machine.features());
+            default ->
+                throw new UnsupportedInputException(
+                        null,
+                        "the architecture '" + architecture + "' is not supported; Lathe has "
+                                + String.join(", ", names()));
+        };
+    }
+}

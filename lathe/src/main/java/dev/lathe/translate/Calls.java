@@ -1,0 +1,167 @@
+package dev.lathe.translate;
+
+import static dev.lathe.mir.Operand.use;
+
+import dev.lathe.diagnostic.InvalidInputException;
+import dev.lathe.diagnostic.UnsupportedInputException;
+import dev.lathe.ir.Attributes;
+import dev.lathe.ir.Detail;
+import dev.lathe.ir.InlineAssembly;
+import dev.lathe.ir.IrBlock;
+import dev.lathe.ir.IrFunction;
+import dev.lathe.ir.IrInstruction;
+import dev.lathe.ir.Signature;
+import dev.lathe.ir.Value;
+import dev.lathe.mir.Block;
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.CallSite;
+import dev.lathe.mir.Edge;
+import dev.lathe.mir.Frame;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.InstructionFlags;
+import dev.lathe.mir.Operation;
+import dev.lathe.mir.Prototype;
+import dev.lathe.object.Symbol;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Translates the calls of one walk: to a call, to the callee's body, to an intrinsic's operations or to assembly. */
+final class Calls {
+    private final BodyTranslator walk;
+    private final Translation translation;
+    private final Builder builder;
+    private final Values values;
+
+    Calls(BodyTranslator walk) {
+        this.walk = walk;
+        translation = walk.translation;
+        builder = translation.builder;
+        values = walk.values;
+    }
+
+    /** Tells whether control can go on after the call. {@code unwinding} is where its exceptions go. */
+    boolean translate(IrInstruction call, @Nullable Unwinding unwinding) {
+        Value target = Unwinding.withoutCasts(call.operand(0));
+        Detail.Call detail = call.detail(Detail.Call.class);
+        if (target instanceof IrFunction function && function.isIntrinsic()) {
+            new IntrinsicCall(walk, call, function).translate();
+            return true;
+        }
+        refuseBundles(detail);
+        if (target instanceof InlineAssembly assembly) {
+            Instruction instruction = assembly(call, List.of());
+            if (assembly.unwinds() && unwinding != null) {
+                unwinding.guard(instruction);
+            }
+            return true;
+        }
+        IrFunction callee = target instanceof IrFunction function ? function : null;
+        Attributes attributes = attributesOf(detail.signature(), callee);
+        Unwinding exceptions = unwinding == null || attributes.has("nounwind") ? null : unwinding;
+        int[] arguments = values.fieldsOf(call, 1, detail.argumentCount());
+        Outline outline = callee == null ? null : translation.inlining.choose(walk, call, callee);
+        if (outline != null) {
+            boolean isTailCall = tailOf(detail) == CallSite.Tail.ALLOWED;
+            int[] results = new InlinedCall(walk, outline, exceptions, isTailCall).expand(arguments);
+            if (results != null) {
+                values.setFields(call, results);
+            }
+            return results != null;
+        }
+        Instruction instruction = emit(call, callee, attributes, arguments);
+        if (exceptions != null) {
+            exceptions.guard(instruction);
+        }
+        return true;
+    }
+
+    static void refuseBundles(Detail.Call call) {
+        if (!call.bundles().isEmpty()) {
+            throw new UnsupportedInputException(
+                    null, "the operand bundle '" + call.bundles().getFirst().tag() + "' is not supported");
+        }
+    }
+
+    private Instruction emit(IrInstruction call, @Nullable IrFunction callee, Attributes attributes, int[] arguments) {
+        Detail.Call detail = call.detail(Detail.Call.class);
+        Signature signature = detail.signature();
+        boolean declared = callee != null && callee.signature().type().equals(signature.type());
+        Prototype prototype = translation.prototypes.ofCall(
+                call, signature, declared ? Objects.requireNonNull(callee).signature() : signature);
+        int address = values.of(call, 0);
+        int[] results = translation.newRegisters(call.type());
+        Instruction instruction =
+                builder.emit(Operation.CALL, Translation.callOperands(use(address), results, arguments));
+        instruction.setAttachment(CallSite.of(signature.convention(), attributes, prototype, tailOf(detail)));
+        values.setFields(call, results);
+        noteEffects(attributes);
+        return instruction;
+    }
+
+    private void noteEffects(Attributes attributes) {
+        List<Attributes.Attribute> all = attributes.all();
+        for (int index = 0; index < all.size(); index++) {
+            switch (all.get(index).name()) {
+                case "returns_twice" -> translation.function.frame().require(Frame.Need.RETURNS_TWICE);
+                case "cold" -> translation.branches.markRare(builder.block());
+                case "dontcall-error" ->
+                    throw new InvalidInputException(
+                            null,
+                            "call to a function marked 'dontcall-error': "
+                                    + all.get(index).value());
+                default -> {}
+            }
+        }
+    }
+
+    private static Attributes attributesOf(Signature call, @Nullable IrFunction callee) {
+        Attributes declared =
+                callee == null ? Attributes.NONE : callee.signature().attributes();
+        if (call.attributes().all().isEmpty() || declared.all().isEmpty()) {
+            return declared.all().isEmpty() ? call.attributes() : declared;
+        }
+        List<Attributes.Attribute> both = new ArrayList<>(call.attributes().all());
+        both.addAll(declared.all());
+        return new Attributes(both);
+    }
+
+    private CallSite.Tail tailOf(Detail.Call call) {
+        return switch (call.tail()) {
+            case NONE -> CallSite.Tail.UNMARKED;
+            case TAIL ->
+                walk.inlined == null || walk.inlined.keepsTailCalls() ? CallSite.Tail.ALLOWED : CallSite.Tail.UNMARKED;
+            case MUSTTAIL -> CallSite.Tail.REQUIRED;
+            case NOTAIL -> CallSite.Tail.FORBIDDEN;
+        };
+    }
+
+    /** A {@code callbr}. Each label gets a block of its own, so that no phi depends on an edge that takes no moves. */
+    void branchingAssembly(IrInstruction call, IrBlock from) {
+        if (!(call.operand(0) instanceof InlineAssembly)) {
+            throw new UnsupportedInputException(null, "'callbr' is only supported with inline assembly");
+        }
+        List<Symbol> labels = new ArrayList<>();
+        for (int index = 1; index < call.blockCount(); index++) {
+            labels.add(translation.function.newLabel("goto"));
+        }
+        Instruction instruction = assembly(call, labels);
+        instruction.setFlags(instruction.flags() | InstructionFlags.ENDS_BLOCK);
+        for (int index = 0; index < call.blockCount(); index++) {
+            Block onward = translation.function.newBlock();
+            onward.setLabel(index == 0 ? null : labels.get(index - 1));
+            instruction
+                    .block()
+                    .addSuccessor(onward, 1f / call.blockCount(), index == 0 ? Edge.Kind.NORMAL : Edge.Kind.INDIRECT);
+            translation.begin(onward);
+            walk.entrances.jump(from, call.block(index));
+        }
+    }
+
+    private Instruction assembly(IrInstruction call, List<Symbol> labels) {
+        throw new UnsupportedInputException(
+                walk.owner.source().position(call.sourceOffset()),
+                (labels.isEmpty() ? "inline assembly" : "'callbr'") + " is not supported");
+    }
+}

@@ -1,0 +1,74 @@
+package dev.lathe.translate;
+
+import dev.lathe.diagnostic.InvalidInputException;
+import dev.lathe.diagnostic.UnsupportedInputException;
+import dev.lathe.ir.IrFunction;
+import dev.lathe.mir.Operation;
+
+/**
+ * What the name of an {@code llvm.} function stands for.
+ *
+ * @param name without {@code llvm.}, the types at its end and {@code experimental.constrained.}
+ * @param operation what the intrinsic is or mainly consists of; {@link Operation#INTRINSIC} if nothing does
+ * @param strict whether it must respect the floating-point environment
+ */
+record Intrinsic(String name, Family family, Operation operation, boolean strict) {
+    private static final String PREFIX = "llvm.";
+    private static final String STRICT_PREFIX = "experimental.constrained.";
+
+    /** Who translates an intrinsic. */
+    enum Family {
+        /** Its operation, on its arguments. */
+        PLAIN,
+        /** Nothing: it only informs an optimizer. */
+        IGNORED,
+        /** Its first argument. */
+        IDENTITY,
+        INTEGER,
+        FLOAT,
+        VECTOR,
+        MASKED,
+        MEMORY,
+        MISCELLANEOUS,
+        /** The target: all machines have it, but each in its own way. */
+        MACHINE,
+        /** The target, if it knows the name. */
+        FOREIGN
+    }
+
+    /** Looks a declaration up, and checks its type. */
+    static Intrinsic declaredBy(IrFunction declaration) {
+        String name = withoutTypes(declaration.name().substring(PREFIX.length()));
+        boolean strict = name.startsWith(STRICT_PREFIX);
+        name = strict ? name.substring(STRICT_PREFIX.length()) : name;
+        IntrinsicTable.Row row = IntrinsicTable.find(name, strict);
+        if (row == null) {
+            if (strict || IntrinsicTable.isRefused(name)) {
+                throw unsupported(declaration);
+            }
+            return new Intrinsic(name, Family.FOREIGN, Operation.INTRINSIC, false);
+        }
+        if (!IntrinsicTypes.match(row.types(), declaration.signature().type())) {
+            throw new InvalidInputException(null, "the intrinsic '" + declaration.name() + "' has the wrong type");
+        }
+        return new Intrinsic(name, row.family(), row.operation(), strict);
+    }
+
+    static UnsupportedInputException unsupported(IrFunction declaration) {
+        return new UnsupportedInputException(null, "the intrinsic '" + declaration.name() + "' is not supported");
+    }
+
+    /** Cuts a name before the first part that spells a type, such as {@code i32}, {@code p0} or {@code v4f32}. */
+    private static String withoutTypes(String name) {
+        for (int dot = name.indexOf('.'); dot >= 0 && dot + 2 < name.length(); dot = name.indexOf('.', dot + 1)) {
+            boolean lettered = "ifpva".indexOf(name.charAt(dot + 1)) >= 0 && Character.isDigit(name.charAt(dot + 2));
+            if (lettered
+                    || name.startsWith(".bf16", dot)
+                    || name.startsWith(".s_", dot)
+                    || name.startsWith(".sl_", dot)) {
+                return name.substring(0, dot);
+            }
+        }
+        return name;
+    }
+}

@@ -1,0 +1,70 @@
+package dev.lathe.translate;
+
+import dev.lathe.diagnostic.InvalidInputException;
+import dev.lathe.ir.Constant;
+import dev.lathe.ir.Global;
+import dev.lathe.ir.IrBlock;
+import dev.lathe.ir.IrFunction;
+import dev.lathe.mir.MachineType;
+import dev.lathe.mir.Operation;
+import dev.lathe.object.Symbol;
+import dev.lathe.object.Symbol.ThreadModel;
+import dev.lathe.target.GlobalSymbols;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The globals and labels that one machine function names. */
+final class References {
+    private final Translation translation;
+    private final Map<Global, Symbol> symbols = new HashMap<>();
+    private final Map<Symbol, Global> globals = new HashMap<>();
+
+    References(Translation translation) {
+        this.translation = translation;
+    }
+
+    /** Whether no other definition can take the place of this one, unless it means the same. */
+    static boolean isFinalDefinition(Global global) {
+        return switch (global.placement().linkage()) {
+            case LINKONCE, WEAK, COMMON, APPENDING, EXTERN_WEAK -> false;
+            default -> !global.isDeclaration();
+        };
+    }
+
+    /** The global that a symbol of this function stands for, unless it is a label or a routine of the runtime. */
+    @Nullable
+    Global globalOf(Symbol symbol) {
+        return globals.get(symbol);
+    }
+
+    Symbol symbolOf(Global global) {
+        Symbol symbol = symbols.get(global);
+        if (symbol == null) {
+            if (global instanceof IrFunction function && function.isIntrinsic()) {
+                throw new InvalidInputException(null, "the address of an intrinsic cannot be taken");
+            }
+            symbol = translation.module.symbols().of(global);
+            symbols.put(global, symbol);
+            globals.put(symbol, global);
+        }
+        return symbol;
+    }
+
+    int addressOf(Global global) {
+        Symbol symbol = symbolOf(global);
+        MachineType type = translation.types.of(global.type());
+        return symbol.threadModel() == ThreadModel.NONE
+                ? translation.builder.symbolAddress(type, symbol, 0)
+                : translation.builder.value(
+                        Operation.THREAD_LOCAL_ADDRESS, type, 0, translation.function.symbol(symbol));
+    }
+
+    int addressOf(Constant.BlockAddress address) {
+        return translation.builder.symbolAddress(translation.types.of(address.type()), GlobalSymbols.of(address), 0);
+    }
+
+    Symbol labelOf(IrBlock block) {
+        return GlobalSymbols.of(new Constant.BlockAddress(translation.root, block.name()));
+    }
+}

@@ -1,0 +1,268 @@
+package dev.lathe.translate;
+
+import static dev.lathe.mir.Operand.define;
+import static dev.lathe.mir.Operand.use;
+
+import dev.lathe.ir.Attributes;
+import dev.lathe.ir.DataLayout;
+import dev.lathe.ir.IrFunction;
+import dev.lathe.ir.IrType;
+import dev.lathe.ir.IrType.MarkerType;
+import dev.lathe.ir.Predicate;
+import dev.lathe.ir.Signature;
+import dev.lathe.mir.Block;
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.CallSite;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineFunction;
+import dev.lathe.mir.MachineType;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.Operation;
+import dev.lathe.mir.Passing;
+import dev.lathe.mir.Prototype;
+import dev.lathe.mir.RegisterTable;
+import dev.lathe.object.Symbol;
+import dev.lathe.target.Target;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.function.IntSupplier;
+
+/** The making of one machine function: what its own body and all the bodies inlined into it have in common. */
+final class Translation {
+    private static final int[] NOTHING = {};
+
+    final ModuleTranslator module;
+    final IrFunction root;
+    final Target target;
+    final int level;
+    final MachineFunction function;
+    final RegisterTable registers;
+    final Builder builder;
+    final DataLayout layout;
+    final Types types;
+    final References references;
+    final BranchEstimation branches = new BranchEstimation();
+    final StackObjects stack;
+    final Prototypes prototypes;
+    final Inlining inlining;
+
+    /** Whether ways that cannot be taken are left out. */
+    final boolean prunes;
+    /** Whether a block that was left out proved to be reachable, by a side entrance of an irreducible loop. */
+    boolean prunedTooMuch;
+
+    private final List<Block> order = new ArrayList<>();
+
+    Translation(ModuleTranslator module, IrFunction root, MachineFunction function, Target target, boolean prunes) {
+        this.module = module;
+        this.root = root;
+        this.target = target;
+        this.level = module.levelOf(root);
+        this.function = function;
+        this.prunes = prunes;
+        registers = function.registers();
+        builder = new Builder(function).reusing(level > 0);
+        layout = module.layout();
+        types = new Types(layout);
+        references = new References(this);
+        stack = new StackObjects(this);
+        prototypes = new Prototypes(types, layout);
+        inlining = new Inlining(this);
+    }
+
+    /** Gives a block its place in the layout. */
+    void place(Block block) {
+        order.add(block);
+    }
+
+    /** Places a block, and goes on building in it. */
+    void begin(Block block) {
+        place(block);
+        builder.atEnd(block);
+    }
+
+    void finish() {
+
+        function.setBlocks(order);
+        stack.markExposure();
+        if (level > 0) {
+            branches.estimate(function);
+        }
+    }
+
+    /** A constant of a pointer's width. */
+    int word(long value) {
+        return builder.constant(types.word(), value);
+    }
+
+    /** An unsigned integer at a pointer's width. */
+    int asWord(int integer) {
+        return builder.resize(Operation.ZERO_EXTEND, types.word(), integer);
+    }
+
+    int asInteger(int value) {
+        return builder.bitcast(builder.type(value).asInteger(), value);
+    }
+
+    int lane(int vector, int index) {
+        return extractLane(vector, word(index));
+    }
+
+    int extractLane(int vector, int index) {
+        MachineType type = builder.type(vector).scalar();
+        if (registers.isConstant(vector)) {
+            return builder.constant(type, registers.constantValue(vector));
+        }
+        Instruction source = registers.definition(vector);
+        if (source.operation() == Operation.VECTOR_CONSTANT && registers.isConstant(index)) {
+            long lane = registers.constantValue(index);
+            boolean exists = lane >= 0 && lane < builder.type(vector).lanes();
+            return exists ? builder.constant(type, source.immediate(1 + (int) lane)) : builder.undefined(type);
+        }
+        return builder.value(Operation.EXTRACT_LANE, type, 0, use(vector), use(index));
+    }
+
+    int insertLane(int vector, int value, int index) {
+        return builder.value(Operation.INSERT_LANE, builder.type(vector), 0, use(vector), use(value), use(index));
+    }
+
+    int buildVector(int[] lanes) {
+        return builder.value(Operation.BUILD_VECTOR, builder.type(lanes[0]).withLanes(lanes.length), 0, uses(lanes));
+    }
+
+    /** The value itself, unless it is a scalar and {@code shape} a vector: then it fills every lane. */
+    int spread(int value, MachineType shape) {
+        MachineType type = builder.type(value);
+        return type.isVector() || !shape.isVector()
+                ? value
+                : builder.convert(Operation.SPLAT, shape.withScalar(type), value);
+    }
+
+    /** Picks lanes of two vectors; -1 stands for any. */
+    int shuffle(int first, int second, int[] lanes) {
+        long[] operands = new long[2 + lanes.length];
+        operands[0] = use(first);
+        operands[1] = use(second);
+        for (int lane = 0; lane < lanes.length; lane++) {
+            operands[2 + lane] = Operand.immediate(lanes[lane]);
+        }
+        return builder.value(Operation.SHUFFLE, builder.type(first).withLanes(lanes.length), 0, operands);
+    }
+
+    static long[] uses(int[] values) {
+        long[] operands = new long[values.length];
+        for (int index = 0; index < values.length; index++) {
+            operands[index] = use(values[index]);
+        }
+        return operands;
+    }
+
+    int[] newRegisters(IrType type) {
+        if (type == MarkerType.VOID) {
+            return NOTHING;
+        }
+        if (Types.isSingle(type)) {
+            return new int[] {registers.create(types.of(type))};
+        }
+        List<Types.Field> fields = types.fieldsOf(type);
+        int[] created = new int[fields.size()];
+        for (int index = 0; index < created.length; index++) {
+            created[index] = registers.create(fields.get(index).type());
+        }
+        return created;
+    }
+
+    /** The operands of a call or an intrinsic: what is called, the results, the arguments. */
+    static long[] callOperands(long callee, int[] results, int[] arguments) {
+        long[] operands = new long[1 + results.length + arguments.length];
+        operands[0] = callee;
+        for (int index = 0; index < results.length; index++) {
+            operands[1 + index] = define(results[index]);
+        }
+        for (int index = 0; index < arguments.length; index++) {
+            operands[1 + results.length + index] = use(arguments[index]);
+        }
+        return operands;
+    }
+
+    /** Calls a routine of the runtime library that returns nothing. */
+    void callRuntime(Symbol routine, int... arguments) {
+        List<Passing> parameters = new ArrayList<>();
+        for (int argument : arguments) {
+            parameters.add(Passing.plain(builder.type(argument)));
+        }
+        Prototype prototype = new Prototype(List.of(), parameters, Prototype.NOT_VARIADIC);
+        int callee = builder.symbolAddress(types.pointer(), routine, 0);
+        builder.emit(Operation.CALL, callOperands(use(callee), NOTHING, arguments))
+                .setAttachment(CallSite.of(Signature.C_CONVENTION, Attributes.NONE, prototype, CallSite.Tail.UNMARKED));
+    }
+
+    /** Leaves an intrinsic to the target. */
+    Instruction targetIntrinsic(String name, int flags, int[] results, int... arguments) {
+        long symbol = function.symbol(Symbol.external(name));
+        Instruction intrinsic = builder.emit(Operation.INTRINSIC, callOperands(symbol, results, arguments));
+        intrinsic.setFlags(flags);
+        return intrinsic;
+    }
+
+    /** What {@code value} builds, on a way that is only taken if the condition holds; or else {@code otherwise}. */
+    int computeIf(int condition, IntSupplier value, int otherwise) {
+        if (registers.isConstant(condition)) {
+            return registers.isConstant(condition, 0) ? otherwise : value.getAsInt();
+        }
+        Block taken = function.newBlock();
+        Block join = function.newBlock();
+        builder.branch(condition, taken, join, 0.5f);
+        begin(taken);
+        int computed = value.getAsInt();
+        builder.jump(join);
+        begin(join);
+        return merge(join, new int[] {otherwise, computed});
+    }
+
+    /** Builds {@code action} on a way that is only taken if the condition holds. */
+    void runIf(int condition, Runnable action) {
+        computeIf(
+                condition,
+                () -> {
+                    action.run();
+                    return condition;
+                },
+                condition);
+    }
+
+    /** Builds a loop that runs {@code action} with each number below {@code count}. */
+    void repeat(int count, IntConsumer action) {
+        MachineType type = builder.type(count);
+        Block header = function.newBlock();
+        Block body = function.newBlock();
+        Block exit = function.newBlock();
+        builder.jump(header);
+        begin(header);
+        Instruction counter = builder.phi(header, type);
+        counter.addOperand(use(builder.constant(type, 0)));
+        builder.branch(builder.compare(Predicate.NE, counter.result(), count), body, exit, 0.5f);
+        begin(body);
+        action.accept(counter.result());
+        counter.addOperand(use(builder.binaryWith(Operation.ADD, counter.result(), 1)));
+        builder.jump(header);
+        begin(exit);
+    }
+
+    /** The value that is {@code inputs[i]} when a block is entered from its predecessor {@code i}. */
+    int merge(Block block, int[] inputs) {
+        boolean allEqual = true;
+        for (int input : inputs) {
+            allEqual &= input == inputs[0];
+        }
+        if (allEqual) {
+            return inputs[0];
+        }
+        Instruction phi = builder.phi(block, builder.type(inputs[0]));
+        for (int input : inputs) {
+            phi.addOperand(use(input));
+        }
+        return phi.result();
+    }
+}
