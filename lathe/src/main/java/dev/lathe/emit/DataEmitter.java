@@ -107,7 +107,11 @@ final class DataEmitter {
             // Such a section is often read as one array, so it gets no padding that was not asked for.
             return stated != 0 ? stated : natural;
         }
-        return Math.max(natural, stated == 0 && size > VECTOR_ALIGNMENT ? VECTOR_ALIGNMENT : stated);
+        if (stated != 0) {
+            return Math.max(stated, natural);
+        }
+        return Math.max(
+                layout.preferredAlignment(variable.valueType()), size > VECTOR_ALIGNMENT ? VECTOR_ALIGNMENT : 1);
     }
 
     /** Emits triples of a priority, a function, and a global without which the function is not to be called. */

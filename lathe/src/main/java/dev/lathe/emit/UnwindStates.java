@@ -27,7 +27,7 @@ final class UnwindStates {
         pending.add(function.entry());
         while (!pending.isEmpty()) {
             Block block = pending.removeLast();
-            UnwindState state = stateAfter(block);
+            UnwindState state = before(block.terminator());
             for (int index = 0; index < block.successorCount(); index++) {
                 Block successor = block.successor(index);
                 UnwindState known = states[successor.id()];
@@ -64,12 +64,13 @@ final class UnwindStates {
         return states[block.id()];
     }
 
-    private UnwindState stateAfter(Block block) {
-        for (Instruction instruction = block.last(); instruction != null; instruction = instruction.previous()) {
-            if (instruction.attachment() instanceof UnwindState state) {
+    /** The state in which an instruction of a block that is entered starts. A terminator changes none. */
+    UnwindState before(Instruction instruction) {
+        for (Instruction earlier = instruction.previous(); earlier != null; earlier = earlier.previous()) {
+            if (earlier.attachment() instanceof UnwindState state) {
                 return state;
             }
         }
-        return Objects.requireNonNull(states[block.id()]);
+        return Objects.requireNonNull(states[instruction.block().id()]);
     }
 }

@@ -1,0 +1,249 @@
+package dev.lathe.emit;
+
+import dev.lathe.analysis.BlockFrequency;
+import dev.lathe.analysis.Loop;
+import dev.lathe.analysis.Loops;
+import dev.lathe.mir.Block;
+import dev.lathe.mir.Edge;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.InstructionFlags;
+import dev.lathe.mir.MachineFunction;
+import dev.lathe.mir.Operation;
+import dev.lathe.target.InstructionEmitter;
+import dev.lathe.target.PassContext;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Orders a function's blocks so that likely edges fall through, loops lie together, and rare code lies out of the way.
+ *
+ * <p>Blocks are joined into chains, at first one each. Each loop, the innermost first, and at last the function, makes
+ * one chain of those within it. From the header on, the chain grows by the likeliest successor of its last block. A
+ * block waits for its other predecessors, which keeps branches short, unless the edge to it is far likelier than
+ * theirs. Where no successor will do, the chain goes on with the block that became ready last, and with cold blocks
+ * only when there is no other. A loop's chain is then rotated to where cutting its cycle costs the least.
+ */
+final class BlockPlacement {
+    /** How many times likelier than all others together an edge must be, for its target not to wait for them. */
+    private static final float DOMINANCE = 4;
+    /** A chain is cold if it runs this many times less often than the one before it. */
+    private static final float COLDNESS = 10;
+    /** Each level of loops visits its blocks again, so deeper loops are treated as parts of their parents. */
+    private static final int DEEPEST_LOOP = 12;
+
+    private static final class Chain {
+        final List<Block> blocks;
+
+        /** The scope that last counted it. The rest holds within that scope. */
+        int scope;
+
+        boolean placed;
+        int waitingEdges;
+        double waitingFrequency;
+        double entryFrequency;
+
+        Chain(List<Block> blocks) {
+            this.blocks = blocks;
+        }
+    }
+
+    private final MachineFunction function;
+    private final InstructionEmitter machine;
+    private final Loops loops;
+    private final BlockFrequency frequencies;
+    private final Chain[] chains;
+    private final List<Chain> ready = new ArrayList<>();
+    private final ArrayDeque<Chain> readyButCold = new ArrayDeque<>();
+    private int scope;
+
+    BlockPlacement(PassContext context) {
+        function = context.function();
+        machine = context.target().emitter();
+        loops = Loops.of(function);
+        frequencies = BlockFrequency.of(function);
+        chains = new Chain[function.blockIdLimit()];
+        for (Block block : loops.blocks()) {
+            chains[block.id()] = new Chain(List.of(block));
+        }
+    }
+
+    /** The reachable blocks, the entry first. */
+    List<Block> order() {
+        boolean rotates = !BlockLayout.prefersSmallCode(function);
+        for (Loop loop : loops.all().reversed()) {
+            if (loop.depth() <= DEEPEST_LOOP && loop.blocks().size() > 1) {
+                List<Chain> parts = arrange(loop.blocks());
+                if (rotates) {
+                    Collections.rotate(parts, -bestCut(parts, loop));
+                }
+                Chain whole = new Chain(blocksOf(parts));
+                for (Block block : whole.blocks) {
+                    chains[block.id()] = whole;
+                }
+            }
+        }
+        return blocksOf(arrange(loops.blocks()));
+    }
+
+    private static List<Block> blocksOf(List<Chain> parts) {
+        List<Block> blocks = new ArrayList<>(parts.size());
+        for (Chain part : parts) {
+            for (int index = 0; index < part.blocks.size(); index++) {
+                blocks.add(part.blocks.get(index));
+            }
+        }
+        return blocks;
+    }
+
+    /** Orders the chains of some blocks, which are in reverse postorder. */
+    private List<Chain> arrange(List<Block> blocks) {
+        List<Chain> members = openScope(blocks);
+        List<Chain> order = new ArrayList<>(members.size());
+        members.getFirst().entryFrequency = frequencies.frequency(blocks.getFirst());
+        int firstUnplaced = 0;
+        while (order.size() < members.size()) {
+            Chain next = order.isEmpty()
+                    ? null
+                    : bestSuccessor(order.getLast().blocks.getLast());
+            next = next != null ? next : takeReady();
+            while (next == null || next.placed) {
+                next = members.get(firstUnplaced++);
+            }
+            place(next);
+            order.add(next);
+        }
+        return order;
+    }
+
+    private List<Chain> openScope(List<Block> blocks) {
+        scope++;
+        ready.clear();
+        readyButCold.clear();
+        List<Chain> members = new ArrayList<>();
+        for (Block block : blocks) {
+            Chain chain = chains[block.id()];
+            if (chain.scope != scope) {
+                chain.scope = scope;
+                members.add(chain);
+            }
+        }
+        for (Block block : blocks) {
+            for (int index = 0; index < block.successorCount(); index++) {
+                Edge edge = block.successorEdge(index);
+                Chain target = chains[edge.to().id()];
+                if (target.scope == scope && target != chains[block.id()]) {
+                    target.waitingEdges++;
+                    target.waitingFrequency += frequencies.frequency(edge);
+                    target.entryFrequency = target.waitingFrequency;
+                }
+            }
+        }
+        return members;
+    }
+
+    private void place(Chain chain) {
+        chain.placed = true;
+        for (int position = 0; position < chain.blocks.size(); position++) {
+            Block block = chain.blocks.get(position);
+            for (int index = 0; index < block.successorCount(); index++) {
+                Edge edge = block.successorEdge(index);
+                Chain target = chains[edge.to().id()];
+                if (target.scope != scope || target.placed) {
+                    continue;
+                }
+                target.waitingFrequency -= frequencies.frequency(edge);
+                if (--target.waitingEdges > 0) {
+                    continue;
+                }
+                boolean isCold = block.successorCount() <= 2 && target.entryFrequency * COLDNESS < chain.entryFrequency;
+                if (isCold || edge.kind() == Edge.Kind.UNWIND) {
+                    readyButCold.add(target);
+                } else {
+                    ready.add(target);
+                }
+            }
+        }
+    }
+
+    private @Nullable Chain bestSuccessor(Block block) {
+        Chain best = null;
+        double bestGain = -1;
+        for (int index = 0; index < block.successorCount(); index++) {
+            Edge edge = block.successorEdge(index);
+            Chain target = chains[edge.to().id()];
+            if (target.scope != scope || target.placed || edge.kind() == Edge.Kind.UNWIND) {
+                continue;
+            }
+            float frequency = frequencies.frequency(edge);
+            boolean available = target.waitingEdges == 0 || frequency >= target.waitingFrequency * DOMINANCE;
+            // A loop that is entered in its middle is best kept near, but takes a jump wherever it lies.
+            double gain = target.blocks.getFirst() == edge.to() ? frequency : 0;
+            if (available && gain > bestGain) {
+                best = target;
+                bestGain = gain;
+            }
+        }
+        return best;
+    }
+
+    private @Nullable Chain takeReady() {
+        while (!ready.isEmpty() || !readyButCold.isEmpty()) {
+            Chain chain = ready.isEmpty() ? readyButCold.removeFirst() : ready.removeLast();
+            if (!chain.placed) {
+                return chain;
+            }
+        }
+        return null;
+    }
+
+    /** The part with which a loop should start: it loses the way from the part before, and gains an entry and an exit. */
+    private int bestCut(List<Chain> parts, Loop loop) {
+        int best = 0;
+        double bestGain = Double.NEGATIVE_INFINITY;
+        Block bottom = parts.getLast().blocks.getLast();
+        for (int cut = 0; cut < parts.size(); cut++) {
+            Block top = parts.get(cut).blocks.getFirst();
+            double gain = gainAtEnds(top, bottom, loop);
+            if (gain > bestGain) {
+                best = cut;
+                bestGain = gain;
+            }
+            bottom = parts.get(cut).blocks.getLast();
+        }
+        return best;
+    }
+
+    private double gainAtEnds(Block top, Block bottom, Loop loop) {
+        double entering = 0;
+        for (int index = 0; index < top.predecessorCount(); index++) {
+            if (!loop.contains(top.predecessor(index))) {
+                entering = Math.max(entering, fallThroughGain(top.predecessorEdge(index)));
+            }
+        }
+        double leaving = 0;
+        double lost = 0;
+        for (int index = 0; index < bottom.successorCount(); index++) {
+            Edge edge = bottom.successorEdge(index);
+            if (edge.to() == top) {
+                lost = fallThroughGain(edge);
+            } else if (!loop.contains(edge.to())) {
+                leaving = Math.max(leaving, fallThroughGain(edge));
+            }
+        }
+        return entering + leaving - lost;
+    }
+
+    /** What is saved if an edge falls through, where a taken branch costs one and a jump, an instruction more, two. */
+    private double fallThroughGain(Edge edge) {
+        Instruction terminator = edge.from().terminator();
+        float frequency = frequencies.frequency(edge);
+        if (machine.isConditionalBranch(terminator)) {
+            return frequency + Math.min(frequency, frequencies.frequency(edge.from()) - frequency);
+        }
+        boolean jumps = terminator.operation() == Operation.JUMP || terminator.hasFlag(InstructionFlags.ENDS_BLOCK);
+        return jumps && edge.kind() == Edge.Kind.NORMAL ? 2 * frequency : 0;
+    }
+}
