@@ -51,7 +51,8 @@ final class PatternCompiler {
                 index++; // An intrinsic's result follows its name.
             }
             Term argument = arguments.get(position);
-            switch (position < sources.length() ? sources.charAt(position) : 'u') {
+            char further = argument.isString() ? 's' : 'u';
+            switch (position < sources.length() ? sources.charAt(position) : further) {
                 case 'u' -> matchRegister(argument, instruction, index);
                 case 'i' -> matchImmediate(argument, operation, instruction + ".immediate(" + index + ")");
                 default -> matchSymbol(argument, instruction, index);

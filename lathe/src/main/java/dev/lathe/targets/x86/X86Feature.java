@@ -12,6 +12,8 @@ enum X86Feature {
     AVX2("avx2", AVX),
     FMA("fma", AVX),
     F16C("f16c", AVX),
+    /** None of its instructions is used, but it changes how vectors of 512 bits are passed. */
+    AVX512F("avx512f", AVX2),
     AES("aes", null),
     PCLMUL("pclmul", null),
     VAES("vaes", AVX2),

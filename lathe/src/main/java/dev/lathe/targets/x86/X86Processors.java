@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class X86Processors {
     private static final String LEVEL_2 = "sse4.2,crc32,popcnt,cx16";
     private static final String LEVEL_3 = LEVEL_2 + ",avx2,fma,f16c,bmi,bmi2,lzcnt,movbe,xsave";
+    private static final String AVX512 = ",avx512f";
     private static final String CRYPTO = ",aes,pclmul";
     private static final String BROADWELL = LEVEL_3 + ",pclmul,rdrnd,rdseed,adx,prfchw";
 
@@ -37,30 +38,32 @@ final class X86Processors {
             case "bdver1" -> LEVEL_2 + CRYPTO + ",avx,lzcnt,xsave";
             case "bdver2", "bdver3" -> LEVEL_2 + CRYPTO + ",avx,lzcnt,xsave,f16c,fma,bmi";
             case "btver2" -> LEVEL_2 + CRYPTO + ",avx,lzcnt,xsave,f16c,bmi,movbe";
-            case "x86-64-v3", "x86-64-v4" -> LEVEL_3;
+            case "x86-64-v3" -> LEVEL_3;
+            case "x86-64-v4" -> LEVEL_3 + AVX512;
             case "haswell", "core-avx2" -> LEVEL_3 + ",pclmul,rdrnd";
             case "bdver4" -> LEVEL_3 + CRYPTO;
             case "broadwell" -> BROADWELL;
-            case "skylake", "skylake-avx512", "skx", "cascadelake", "cooperlake" -> BROADWELL + CRYPTO;
+            case "skylake" -> BROADWELL + CRYPTO;
+            case "skylake-avx512", "skx", "cascadelake", "cooperlake" -> BROADWELL + CRYPTO + AVX512;
+            case "alderlake",
+                    "raptorlake",
+                    "meteorlake",
+                    "arrowlake",
+                    "lunarlake",
+                    "sierraforest",
+                    "znver1",
+                    "znver2",
+                    "znver3" -> BROADWELL + CRYPTO + ",sha";
             case "cannonlake",
                     "icelake-client",
                     "icelake-server",
                     "tigerlake",
                     "rocketlake",
-                    "alderlake",
-                    "raptorlake",
-                    "meteorlake",
-                    "arrowlake",
-                    "lunarlake",
                     "sapphirerapids",
                     "emeraldrapids",
                     "graniterapids",
-                    "sierraforest",
-                    "znver1",
-                    "znver2",
-                    "znver3",
                     "znver4",
-                    "znver5" -> BROADWELL + CRYPTO + ",sha";
+                    "znver5" -> BROADWELL + CRYPTO + AVX512 + ",sha";
             case "native" -> hostFeatures();
             default -> null;
         };

@@ -57,6 +57,7 @@ abstract class X86Selector extends SelectionRules {
         Opcode chosen = has(X86Feature.AVX) ? withAvx(opcode, operands) : opcode;
         if (root().operation() == Operation.INTRINSIC) {
             requireFeatures(chosen);
+            requireClasses(chosen, operands);
         }
         Instruction instruction = builder.emit(chosen, operands);
         if (chosen.has(Property.READS_MEMORY | Property.WRITES_MEMORY)) {
@@ -81,6 +82,19 @@ abstract class X86Selector extends SelectionRules {
         Opcode twin = X86Opcodes.TABLE.twin(opcode, relation);
         twin = twin != null ? twin : X86Opcodes.TABLE.twin(opcode, X86Opcodes.VEX);
         return twin != null ? twin : opcode;
+    }
+
+    /** Nothing has checked an intrinsic's operands against its name yet. */
+    private void requireClasses(Opcode opcode, long[] operands) {
+        for (int index = 0; index < opcode.operands().size(); index++) {
+            RegisterClass wanted = opcode.operands().get(index).registerClass();
+            if (Operand.isVirtual(operands[index])
+                    && wanted != null
+                    && registers.file().common(wanted, classOf(registers.type(Operand.register(operands[index]))))
+                            == null) {
+                throw root().unsupported("'" + root().symbol(0).name() + "' does not take these types");
+            }
+        }
     }
 
     private void requireFeatures(Opcode opcode) {

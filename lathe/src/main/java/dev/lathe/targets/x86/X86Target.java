@@ -66,6 +66,11 @@ public final class X86Target implements Target {
         return new X86Target(choice, new ConcurrentHashMap<>(), choice);
     }
 
+    /** The entries of {@code -mattr} that deserve a warning. */
+    public static List<String> unknownFeatures(String features) {
+        return X86Features.unknownAmong(features);
+    }
+
     X86Features features() {
         return features;
     }
