@@ -59,6 +59,7 @@ public final class Legality {
 
     private final MachineType booleanType;
     private final MachineType wordType;
+    private MachineType longDoubleType = MachineType.F128;
     private int atomicBytes;
     private List<MachineType> alignedOnly = List.of();
 
@@ -95,6 +96,11 @@ public final class Legality {
 
     public List<MachineType> registerTypes() {
         return registerTypes;
+    }
+
+    /** The type that the maths functions ending in {@code l} take. */
+    public MachineType longDoubleType() {
+        return longDoubleType;
     }
 
     /** The size of the largest atomic access that needs no library call. */
@@ -165,7 +171,12 @@ public final class Legality {
 
         public Table(MachineType addressType, List<MachineType> registerTypes) {
             legality = new Legality(addressType, registerTypes);
-            legal(Operation.LOAD, Operation.STORE, Operation.FREEZE).at(registerTypes);
+            legal(Operation.FREEZE).at(registerTypes);
+            for (MachineType type : registerTypes) {
+                if (type.scalarBits() > 1) {
+                    legal(Operation.LOAD, Operation.STORE).between(type, type);
+                }
+            }
         }
 
         public Row legal(Operation... operations) {
@@ -182,6 +193,11 @@ public final class Legality {
 
         public Row library(Operation... operations) {
             return new Row(legality, operations, new Rule(Action.LIBRARY, null));
+        }
+
+        /** C's {@code long double}, if it is not {@code f128}. */
+        public void longDouble(MachineType type) {
+            legality.longDoubleType = type;
         }
 
         /** See {@link Legality#atomicBytes}. */
