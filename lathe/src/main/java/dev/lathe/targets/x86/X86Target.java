@@ -45,6 +45,8 @@ public final class X86Target implements Target {
     private final X86CallingConventions conventions;
     private final X86FrameLowering frames;
     private final X86Emitter emitter;
+    /** Filled on demand, since the machine of the command line often compiles no function itself. */
+    private @Nullable Legality legality;
 
     private X86Target(Choice defaults, Map<Choice, X86Target> variants, Choice choice) {
         this.defaults = defaults;
@@ -110,8 +112,11 @@ public final class X86Target implements Target {
     }
 
     @Override
-    public Legality legality() {
-        throw new UnsupportedOperationException();
+    public synchronized Legality legality() {
+        if (legality == null) {
+            legality = X86Legality.of(features);
+        }
+        return legality;
     }
 
     @Override
