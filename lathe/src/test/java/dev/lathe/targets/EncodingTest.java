@@ -57,6 +57,7 @@ class EncodingTest {
                 String name = target.assemblerArguments().getFirst() + (intel ? " in Intel syntax" : "");
                 List<Sample> samples = samples(target, intel);
                 tests.add(dynamicTest(name + " by llvm-mc", () -> compareWithLlvm(target, intel, samples)));
+                tests.add(dynamicTest(name + " by Lathe", () -> compareWithOwnAssembler(target, intel, samples)));
             }
         }
         return tests;
@@ -86,6 +87,21 @@ class EncodingTest {
         }
         assertThat(differences).isEmpty();
         assertThat(next).isExhausted();
+    }
+
+    private static void compareWithOwnAssembler(EncodingSamples target, boolean intel, List<Sample> samples) {
+        InstructionEmitter emitter = target.emitter();
+        String header = header(target, intel);
+        Map<Opcode, String> differences = new LinkedHashMap<>();
+        for (Sample sample : samples) {
+            ObjectOutput output = new ObjectOutput(emitter, 0);
+            emitter.assemble(header + sample.text(), output);
+            if (!hex(output).equals(sample.bytes())) {
+                differences.put(
+                        sample.opcode(), sample.text().strip() + ": " + hex(output) + ", not " + sample.bytes());
+            }
+        }
+        assertThat(differences).isEmpty();
     }
 
     private static String header(EncodingSamples target, boolean intel) {

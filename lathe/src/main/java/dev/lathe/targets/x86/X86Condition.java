@@ -53,6 +53,15 @@ public final class X86Condition {
         return condition ^ 1;
     }
 
+    /** The condition that a mnemonic spells in this way, or -1. */
+    static int named(String spelling) {
+        int condition = GREATER;
+        while (condition >= 0 && !spellings(condition).contains(spelling)) {
+            condition--;
+        }
+        return condition;
+    }
+
     /** How a mnemonic may spell one of the sixteen conditions of the hardware; the first is the one that is printed. */
     static List<String> spellings(int condition) {
         return List.of(SPELLINGS[condition].split(" ", -1));

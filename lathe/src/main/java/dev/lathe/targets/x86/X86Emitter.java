@@ -1,8 +1,10 @@
 package dev.lathe.targets.x86;
 
-import dev.lathe.diagnostic.UnsupportedInputException;
+import dev.lathe.emit.assembler.AssemblyScanner;
+import dev.lathe.ir.IrModule;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operation;
 import dev.lathe.object.Expression;
 import dev.lathe.object.FixupKind;
 import dev.lathe.object.FrameConvention;
@@ -35,6 +37,14 @@ final class X86Emitter implements InstructionEmitter {
         "662e0f1f840000000000"
     };
 
+    private static final byte[][] NOP_BYTES = new byte[NOPS.length][];
+
+    static {
+        for (int index = 0; index < NOPS.length; index++) {
+            NOP_BYTES[index] = HexFormat.of().parseHex(NOPS[index]);
+        }
+    }
+
     private final X86Features features;
     /** The opcodes that the processor is known to have. Workers may race to set an entry, which does no harm. */
     private final boolean[] available = new boolean[X86Opcodes.TABLE.size()];
@@ -45,12 +55,20 @@ final class X86Emitter implements InstructionEmitter {
 
     @Override
     public void encode(Instruction instruction, ObjectOutput output) {
-        X86Encoder.encode(code(instruction), output);
+        emit(instruction, output);
     }
 
     @Override
     public void print(Instruction instruction, TextOutput output) {
-        X86Printer.print(code(instruction), output);
+        emit(instruction, output);
+    }
+
+    private void emit(Instruction instruction, Output output) {
+        if (instruction.operation() == Operation.INLINE_ASSEMBLY) {
+            X86InlineAssembly.emit(instruction, this, output);
+        } else {
+            write(code(instruction), output);
+        }
     }
 
     private X86Code code(Instruction instruction) {
@@ -148,13 +166,19 @@ final class X86Emitter implements InstructionEmitter {
 
     @Override
     public void assemble(String text, ObjectOutput output) {
-        throw new UnsupportedInputException(null, "module assembly");
+        AssemblyScanner scanner = new AssemblyScanner(() -> "<module asm>", text, X86InstructionParser.COMMENT);
+        X86InstructionParser.assemble(scanner, false, this, output);
+    }
+
+    @Override
+    public void describeModule(IrModule module, Output output) {
+        X86Notes.write(module, output);
     }
 
     @Override
     public void startText(TextOutput output) {
         if (output.intelSyntax()) {
-            output.text().append(X86Printer.INTEL_DIRECTIVE);
+            output.text().append(X86Printer.syntaxDirective(true));
         }
     }
 
@@ -186,7 +210,7 @@ final class X86Emitter implements InstructionEmitter {
     @Override
     public void addNops(ByteList code, int count) {
         for (int left = count; left > 0; left -= NOPS.length) {
-            code.add(HexFormat.of().parseHex(NOPS[Math.min(left, NOPS.length) - 1]));
+            code.add(NOP_BYTES[Math.min(left, NOPS.length) - 1]);
         }
     }
 }

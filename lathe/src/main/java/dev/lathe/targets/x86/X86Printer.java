@@ -3,6 +3,7 @@ package dev.lathe.targets.x86;
 import static dev.lathe.targets.x86.X86Code.ABSENT;
 import static dev.lathe.targets.x86.X86Opcodes.TABLE;
 
+import dev.lathe.object.Architecture;
 import dev.lathe.object.Expression;
 import dev.lathe.object.Symbol;
 import dev.lathe.object.SymbolModifier;
@@ -15,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints one instruction by its row's template, in AT&amp;T or Intel syntax. */
 final class X86Printer {
-    static final String ATT_DIRECTIVE = "\t.att_syntax\n";
-    static final String INTEL_DIRECTIVE = "\t.intel_syntax noprefix\n";
-
     /** Parsed at first use, two for each opcode. Workers may race to fill an entry, with equal and immutable values. */
     private static final @Nullable X86Template[] TEMPLATES = new X86Template[2 * TABLE.size()];
 
@@ -36,12 +34,23 @@ final class X86Printer {
     static void print(X86Code instruction, TextOutput output) {
         if (output.intelSyntax() && (isAmbiguous(instruction.displacement) || isAmbiguous(instruction.immediate))) {
             // Intel syntax has no way to say that a name such as rax or offset is a symbol.
-            output.text().append(ATT_DIRECTIVE);
+            output.text().append(syntaxDirective(false));
             new X86Printer(instruction, output, false).printLine();
-            output.text().append(INTEL_DIRECTIVE);
+            output.text().append(syntaxDirective(true));
         } else {
             new X86Printer(instruction, output, output.intelSyntax()).printLine();
         }
+    }
+
+    static String syntaxDirective(boolean intel) {
+        return intel ? "\t.intel_syntax noprefix\n" : "\t.att_syntax\n";
+    }
+
+    /** The text of the address that is an instruction's only operand. */
+    static String address(X86Code instruction, Architecture architecture, boolean intel) {
+        TextOutput output = new TextOutput(architecture, 0, intel);
+        new X86Printer(instruction, output, intel).printOperand(0);
+        return output.text().toString();
     }
 
     private static boolean isAmbiguous(@Nullable Expression value) {

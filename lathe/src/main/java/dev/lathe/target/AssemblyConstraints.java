@@ -1,0 +1,38 @@
+package dev.lathe.target;
+
+import dev.lathe.mir.MachineType;
+import dev.lathe.mir.RegisterClass;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** What the constraints of inline assembly mean on a machine. A code is a letter, or a name in braces. */
+public interface AssemblyConstraints {
+    /**
+     * The registers that a code asks for.
+     *
+     * @param carrier the legal type in which the value, or each part of it, is held
+     * @param fixed the physical register of each part, lowest first; empty for any one register of the class
+     */
+    record Registers(MachineType carrier, RegisterClass registerClass, List<Integer> fixed) {}
+
+    /** Null if the code names no register that can hold the type. */
+    @Nullable
+    Registers registers(String code, MachineType type);
+
+    /**
+     * Whether the code names a register that the allocator does not manage, and that can hold the type. The value waits
+     * in memory, and the emitter moves it in before the text and out after it.
+     */
+    boolean passesThroughMemory(String code, MachineType type);
+
+    /** How the text gets a constant of this width under a code of the machine's own, if the code allows it. */
+    OptionalLong immediate(String code, long value, int bits);
+
+    /** The register that a clobber names, with a type that it holds; null if the allocator does not manage it. */
+    @Nullable
+    Registers clobbered(String code);
+
+    /** The operands of the address that a register holds. */
+    long[] address(int register, int addressSpace);
+}
