@@ -64,6 +64,9 @@ public final class InstructionSelection {
     /** Deals with one instruction, and gives the next to visit: the last of its replacements, if it has any. */
     private @Nullable Instruction visit(Instruction instruction, Block block) {
         Instruction previous = instruction.previous();
+        if (instruction.operation() == Operation.INLINE_ASSEMBLY) {
+            selector.foldIntoAssembly(instruction);
+        }
         if (instruction.operation().outlivesSelection()) {
             leaves.placeOperands(instruction);
             return previous;

@@ -25,6 +25,9 @@ public interface Selector {
     @Nullable
     Instruction foldLoad(Instruction load, Instruction user, int operandIndex);
 
+    /** Folds what it can into the operands of inline assembly, which is otherwise left as it is. */
+    void foldIntoAssembly(Instruction assembly);
+
     /** The class of a register that no instruction has constrained. */
     RegisterClass classOf(MachineType type);
 

@@ -44,5 +44,8 @@ public interface Target {
 
     InstructionEmitter emitter();
 
+    /** What the constraints of inline assembly mean. */
+    AssemblyConstraints assemblyConstraints();
+
     List<Pass> passes(Slot slot);
 }

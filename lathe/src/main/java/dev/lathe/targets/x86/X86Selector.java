@@ -118,6 +118,11 @@ abstract class X86Selector extends SelectionRules {
     }
 
     @Override
+    public void foldIntoAssembly(Instruction assembly) {
+        X86InlineAssembly.foldAddresses(assembly);
+    }
+
+    @Override
     public RegisterClass classOf(MachineType type) {
         return isInteger(type) ? X86Registers.GPR : X86Registers.XMM;
     }

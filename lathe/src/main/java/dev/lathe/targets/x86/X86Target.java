@@ -6,6 +6,7 @@ import dev.lathe.ir.DataLayout;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.RegisterFile;
 import dev.lathe.target.AllocationSupport;
+import dev.lathe.target.AssemblyConstraints;
 import dev.lathe.target.CallingConventions;
 import dev.lathe.target.Costs;
 import dev.lathe.target.FrameLowering;
@@ -142,6 +143,11 @@ public final class X86Target implements Target {
     @Override
     public InstructionEmitter emitter() {
         return emitter;
+    }
+
+    @Override
+    public AssemblyConstraints assemblyConstraints() {
+        return new X86AssemblyConstraints(features);
     }
 
     @Override
