@@ -1,5 +1,6 @@
 package dev.lathe.emit;
 
+import dev.lathe.ir.IrFunction;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.CallSite;
 import dev.lathe.mir.Edge;
@@ -53,7 +54,8 @@ final class ExceptionTable {
         this.functionStart = output.newLabel();
     }
 
-    static boolean isNeeded(MachineFunction function) {
+    /** A function may have a personality only for the sake of callees that were inlined, or might have been. */
+    static boolean isNeeded(IrFunction definition, MachineFunction function) {
         Symbol personality = function.header().personality();
         if (personality == null) {
             return false;
@@ -63,7 +65,7 @@ final class ExceptionTable {
                 return true;
             }
         }
-        return !PASSIVE_PERSONALITIES.contains(personality.name());
+        return definition.personality() != null && !PASSIVE_PERSONALITIES.contains(personality.name());
     }
 
     /** At the function's first instruction, tells the unwinder of the table. */

@@ -55,8 +55,9 @@ final class FunctionEmitter {
         nops(prefixNops);
         output.define(symbol);
 
-        ExceptionTable exceptions = ExceptionTable.isNeeded(function) ? new ExceptionTable(function, output) : null;
-        boolean unwinds = exceptions != null || needsUnwindInformation(function);
+        ExceptionTable exceptions =
+                ExceptionTable.isNeeded(definition, function) ? new ExceptionTable(function, output) : null;
+        boolean unwinds = exceptions != null || needsUnwindInformation();
         if (unwinds) {
             output.startFrame();
         }
@@ -88,11 +89,9 @@ final class FunctionEmitter {
         }
     }
 
-    private static boolean needsUnwindInformation(MachineFunction function) {
-        Attributes attributes = function.attributes();
-        return !attributes.has("nounwind")
-                || attributes.has("uwtable")
-                || function.header().personality() != null;
+    private boolean needsUnwindInformation() {
+        Attributes attributes = context.function().attributes();
+        return !attributes.has("nounwind") || attributes.has("uwtable") || definition.personality() != null;
     }
 
     private long alignment() {

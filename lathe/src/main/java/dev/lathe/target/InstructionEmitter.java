@@ -38,7 +38,7 @@ public interface InstructionEmitter extends Architecture {
     void startText(TextOutput output);
 
     /** Writes what the machine's ABI wants an object to say about itself. */
-    default void describeModule(IrModule module, Output output) {}
+    void describeModule(IrModule module, Output output);
 
     /** In bytes: where functions and hot loops are best started. */
     default int preferredCodeAlignment() {
