@@ -1,0 +1,62 @@
+/** Writes moves as a target's instructions, at a builder's position, and counts them. */
+final class MoveWriter {
+    private final Frame frame;
+    private final AllocationSupport support;
+    private final Builder builder;
+    private int copies;
+    private int loads;
+    private int stores;
+    private int remade;
+    private int folded;
+
+    MoveWriter(MachineFunction function, AllocationSupport support, Builder builder) {
+        this.frame = function.frame();
+        this.support = support;
+        this.builder = builder;
+    }
+
+    void write(Move first) {
+        for (Move move = first; move != null; move = move.next) {
+            if (move.recipe == null) {
+                write(move.destination, move.source, move.bytes);
+            } else if (move.takesCode()) {
+                remake(move.recipe, move.destination);
+            }
+        }
+    }
+
+    void write(int destination, int source, int bytes) {
+        if (Location.isSlot(destination)) {
+            support.store(builder, Location.slot(frame, destination), source);
+            stores++;
+        } else if (Location.isSlot(source)) {
+            support.load(builder, destination, Location.slot(frame, source));
+            loads++;
+        } else {
+            support.copy(builder, destination, source, bytes);
+            copies++;
+        }
+    }
+
+    private void remake(Instruction recipe, int destination) {
+        if (Location.isSlot(destination)) {
+            fold(builder.insert(recipe.copyWith(recipe.operands())), 0, destination);
+        } else {
+            support.rematerialize(builder, recipe, destination);
+            remade++;
+        }
+    }
+
+    void fold(Instruction instruction, int index, int slot) {
+        support.foldSlot(instruction, index, Location.slot(frame, slot));
+        folded++;
+    }
+
+    void report(Statistics statistics) {
+        statistics.add("regalloc.copies", copies);
+        statistics.add("regalloc.reloads", loads);
+        statistics.add("regalloc.spills", stores);
+        statistics.add("regalloc.rematerialized", remade);
+        statistics.add("regalloc.folded", folded);
+    }
+}
