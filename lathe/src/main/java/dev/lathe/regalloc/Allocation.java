@@ -1,3 +1,9 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Edge;
+import dev.lathe.mir.MachineFunction;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The outcome of allocation, before the code is changed: a {@link Location} for each virtual operand but those of phis and
  * the parts of a sequence, and a list of moves for each boundary and each edge.

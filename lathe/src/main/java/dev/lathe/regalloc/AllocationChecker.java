@@ -1,3 +1,23 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Block;
+import dev.lathe.mir.Edge;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.Operation;
+import dev.lathe.mir.RegisterFile;
+import dev.lathe.target.PassContext;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Proves an {@link Allocation} right without knowing how it was found.
  *
@@ -23,7 +43,7 @@ final class AllocationChecker {
             boolean changed = false;
             for (Map.Entry<Integer, Set<Integer>> entry : contents.entrySet()) {
                 Set<Integer> theirs = other.at(entry.getKey());
-                if (theirs != entry.getValue() && !theirs.containsAll(entry.getValue())) {
+                if (!theirs.containsAll(entry.getValue())) {
                     Set<Integer> common = new HashSet<>(entry.getValue());
                     common.retainAll(theirs);
                     entry.setValue(common);
@@ -71,7 +91,8 @@ final class AllocationChecker {
         State state = new State(Objects.requireNonNull(entryStates[index]).contents);
         for (int position = timeline.start(index); position < timeline.end(index); position += Timeline.STEP) {
             run(allocation.movesAt(position), state);
-            if (timeline.instructionAt(position) instanceof Instruction instruction) {
+            Instruction instruction = timeline.instructionAt(position);
+            if (instruction != null) {
                 checkUses(instruction, position, state);
                 runDefinitions(instruction, position, state);
             }
@@ -103,7 +124,9 @@ final class AllocationChecker {
         Map<Integer, List<Integer>> resultsByInput = new HashMap<>();
         for (Instruction phi = edge.to().first(); phi != null && phi.isPhi(); phi = phi.next()) {
             results.add(phi.result());
-            resultsByInput.computeIfAbsent(phi.phiInput(edge), _ -> new ArrayList<>()).add(phi.result());
+            resultsByInput
+                    .computeIfAbsent(phi.phiInput(edge), _ -> new ArrayList<>())
+                    .add(phi.result());
         }
         state.contents.replaceAll((_, values) -> {
             Set<Integer> renamed = new HashSet<>();
@@ -166,7 +189,9 @@ final class AllocationChecker {
     private int[] overlapping(int register) {
         int[] others = overlapping[register];
         if (others == null) {
-            others = IntStream.range(1, file.limit()).filter(other -> file.overlap(register, other)).toArray();
+            others = IntStream.range(1, file.limit())
+                    .filter(other -> file.overlap(register, other))
+                    .toArray();
             overlapping[register] = others;
         }
         return others;

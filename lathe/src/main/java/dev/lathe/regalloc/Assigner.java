@@ -1,3 +1,11 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Operand;
+import dev.lathe.target.PassContext;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The greedy loop. Each interval in turn takes a free register, or evicts lighter intervals, or is divided; what is too
  * small to divide stays at home.

@@ -1,3 +1,9 @@
+package dev.lathe.regalloc;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
 /**
  * Cuts runs of uses out of an interval, each within a block, so that one reload can serve several uses. What lies between
  * the runs stays at home.
@@ -73,7 +79,8 @@ final class BlockSplitter {
             float weight = Interval.weigh(2 * interval.spillCost / uses.length, to - from) / Assigner.EVICTION_MARGIN;
             occupants.clear();
             boolean isPassable = uses[index].reads()
-                    && occupancy.addOccupants(interval.variable, register, from, to, weight, Assigner.MOST_EVICTED, occupants);
+                    && occupancy.addOccupants(
+                            interval.variable, register, from, to, weight, Assigner.MOST_EVICTED, occupants);
             breaks.set(index, !isPassable);
         }
         return breaks;
@@ -87,7 +94,7 @@ final class BlockSplitter {
         }
         BitSet breaks = new BitSet();
         for (int index = 1; index < uses.length; index++) {
-            long gap = uses[index].from - gapStarts[index];
+            long gap = (long) uses[index].from - gapStarts[index];
             breaks.set(index, gap >= 0 && gap * (uses.length - 1) >= total);
         }
         return breaks;

@@ -1,3 +1,16 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Block;
+import dev.lathe.mir.Edge;
+import dev.lathe.mir.Frame;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineFunction;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.RegisterClass;
+import dev.lathe.mir.RegisterFile;
+import dev.lathe.support.IntList;
+import java.util.Arrays;
+
 /**
  * Merges the variables at the two ends of a phi's input, a tied operand or a copy, unless they are live at once. The
  * moves that would run most often are tried first, and the smaller variable goes into the larger.
@@ -63,7 +76,10 @@ final class Coalescer {
         for (int index = 0; index < instruction.operandCount(); index++) {
             long operand = instruction.operand(index);
             if (Operand.isVirtualDefinition(operand) && TiedOperands.isTied(operand)) {
-                propose(Operand.register(operand), instruction.register(TiedOperands.partner(instruction, index)), cost);
+                propose(
+                        Operand.register(operand),
+                        instruction.register(TiedOperands.partner(instruction, index)),
+                        cost);
             }
         }
     }

@@ -1,3 +1,13 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.Operation;
+import dev.lathe.mir.RegisterFile;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+
 /**
  * The last resort, for an instruction whose operands stand in each other's way: searches for registers for all of them
  * together, and evicts whatever else is there. If there are none, the instruction asks for the impossible.
@@ -12,7 +22,8 @@ final class CrowdedInstruction {
     private final int[] chosen;
     private int stepsLeft = MOST_STEPS;
 
-    private CrowdedInstruction(RegisterFile file, Occupancy occupancy, Preferences preferences, List<Interval> operands) {
+    private CrowdedInstruction(
+            RegisterFile file, Occupancy occupancy, Preferences preferences, List<Interval> operands) {
         this.file = file;
         this.occupancy = occupancy;
         this.preferences = preferences;

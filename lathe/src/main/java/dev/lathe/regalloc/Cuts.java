@@ -1,3 +1,7 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.support.IntList;
+
 /** A plan for dividing an interval: stretches of the timeline, each given to a numbered piece. */
 final class Cuts {
     /** The piece that gets whatever no stretch covers. */

@@ -1,3 +1,19 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Block;
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.Edge;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineFunction;
+import dev.lathe.mir.Operation;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
 /**
  * Finds a place for the moves of each edge, once the phis are gone: at one of its ends if no other edge passes there, and
  * otherwise in a new block. Edges into one block that need the same moves share it.
@@ -27,7 +43,8 @@ final class EdgeMoves {
             Block block = timeline.block(index);
             for (int predecessor = 0; predecessor < block.predecessorCount(); predecessor++) {
                 Edge edge = block.predecessorEdge(predecessor);
-                if (allocation.movesOn(edge) instanceof Move moves && Move.countCode(moves) > 0) {
+                Move moves = allocation.movesOn(edge);
+                if (moves != null && Move.countCode(moves) > 0) {
                     crossings.add(new Crossing(edge, moves));
                 }
             }

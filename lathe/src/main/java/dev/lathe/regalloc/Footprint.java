@@ -1,3 +1,10 @@
+package dev.lathe.regalloc;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** An interval seen block by block. One instance describes one interval after another. */
 final class Footprint {
     /** What the interval does in one block. */

@@ -1,3 +1,8 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.Property;
+
 /** A part of a variable's life that gets one register, or is divided further. */
 final class Interval {
     /** How the interval came about, which says how it may be divided. */

@@ -1,3 +1,11 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Operand;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The intervals that wait for a register.
  *

@@ -1,3 +1,10 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Block;
+import dev.lathe.mir.Edge;
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * The places between blocks at which a region decides whether a variable is in its register.
  *
@@ -84,11 +91,13 @@ final class Junctions {
 
     /** The junction by which control enters a link. */
     int entry(int link) {
-        return junctions[isBlock(link) ? 2 * link : 2 * timeline.indexOf(edge(link).from()) + 1];
+        return junctions[
+                isBlock(link) ? 2 * link : 2 * timeline.indexOf(edge(link).from()) + 1];
     }
 
     int exit(int link) {
-        return junctions[isBlock(link) ? 2 * link + 1 : 2 * timeline.indexOf(edge(link).to())];
+        return junctions[
+                isBlock(link) ? 2 * link + 1 : 2 * timeline.indexOf(edge(link).to())];
     }
 
     int degree(int junction) {

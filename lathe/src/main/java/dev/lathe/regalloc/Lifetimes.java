@@ -1,3 +1,19 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Block;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineFunction;
+import dev.lathe.mir.MemoryAccess;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.Operation;
+import dev.lathe.mir.Property;
+import dev.lathe.mir.RegisterTable;
+import dev.lathe.support.IntList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Finds where each value is live, and knows which variable it belongs to. At first each has its own.
  *

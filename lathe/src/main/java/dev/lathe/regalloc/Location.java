@@ -1,3 +1,8 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Frame;
+import dev.lathe.mir.FrameObject;
+
 /** Says in an {@code int} where a value is: a physical register if positive, a frame object if negative. */
 final class Location {
     /** The place of a value that is made by its recipe wherever it is wanted. */

@@ -1,3 +1,8 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.support.IntList;
+import java.util.Arrays;
+
 /**
  * Chooses the set of nodes with the greatest gain, where each node has a gain or a loss of its own, and each arc a cost
  * that is paid if it leads from a chosen node to another.

@@ -1,3 +1,11 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.Operation;
+import dev.lathe.mir.RegisterClass;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** A move between two {@link Location}s, and a link in a list of them. */
 final class Move {
     int destination;

@@ -1,3 +1,21 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Block;
+import dev.lathe.mir.Edge;
+import dev.lathe.mir.Frame;
+import dev.lathe.mir.FrameObject;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.RegisterClass;
+import dev.lathe.mir.RegisterFile;
+import dev.lathe.target.AllocationSupport;
+import dev.lathe.target.PassContext;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Puts simultaneous moves in an order in which they can run one by one, and replaces those that no instruction can do.
  *
@@ -55,7 +73,8 @@ final class MoveScheduler {
             Block block = timeline.block(index);
             for (int successor = 0; successor < block.successorCount(); successor++) {
                 Edge edge = block.successorEdge(successor);
-                if (allocation.movesOn(edge) instanceof Move moves) {
+                Move moves = allocation.movesOn(edge);
+                if (moves != null) {
                     allocation.setMovesOn(edge, scheduler.schedule(moves, timeline.arrival(edge)));
                     scheduler.hoistIfCheaper(edge);
                 }
@@ -64,7 +83,8 @@ final class MoveScheduler {
     }
 
     private void scheduleAt(int boundary) {
-        if (allocation.movesAt(boundary) instanceof Move moves) {
+        Move moves = allocation.movesAt(boundary);
+        if (moves != null) {
             allocation.setMovesAt(boundary, schedule(moves, boundary));
         }
     }
@@ -159,7 +179,8 @@ final class MoveScheduler {
 
     private void stopReading(int location) {
         for (int key : keys(location)) {
-            if (--readers[key] == 0 && writers[key] instanceof Move writer && !isRead(writer.destination)) {
+            Move writer = writers[key];
+            if (--readers[key] == 0 && writer != null && !isRead(writer.destination)) {
                 ready.add(writer);
             }
         }
@@ -169,7 +190,8 @@ final class MoveScheduler {
         int parking = spareRegister(move.registerClass, false);
         if (parking == Operand.NO_REGISTER) {
             boolean fromSlot = Location.isSlot(move.source);
-            parking = spareSlot(fromSlot ? (int) Location.slot(frame, move.source).size() : move.bytes);
+            parking =
+                    spareSlot(fromSlot ? (int) Location.slot(frame, move.source).size() : move.bytes);
         }
         int source = move.source;
         emit(move.between(parking, source));
@@ -202,7 +224,7 @@ final class MoveScheduler {
     }
 
     private int spareSlot(int bytes) {
-        int size = 1 << Bits.ceilingLog2(bytes);
+        int size = SpillSlots.sizeFor(bytes);
         for (FrameObject slot : spareSlots) {
             int location = Location.of(slot);
             if (slot.size() == size && !isRead(location)) {
@@ -224,7 +246,8 @@ final class MoveScheduler {
             return true;
         }
         if (Location.isSlot(move.destination)) {
-            return support.canFoldSlot(recipe, 0, (int) Location.slot(frame, move.destination).size());
+            return support.canFoldSlot(
+                    recipe, 0, (int) Location.slot(frame, move.destination).size());
         }
         RegisterClass allowed = recipe.opcode().operands().getFirst().registerClass();
         return allowed == null || allowed.contains(move.destination);
@@ -236,7 +259,8 @@ final class MoveScheduler {
             return;
         }
         int spare = spareRegister(move.registerClass, true);
-        if (spare != Operand.NO_REGISTER && !(Location.isRegister(move.destination) && file.overlap(spare, move.destination))) {
+        if (spare != Operand.NO_REGISTER
+                && !(Location.isRegister(move.destination) && file.overlap(spare, move.destination))) {
             append(move.between(spare, move.source));
             append(move.between(move.destination, spare));
             return;
@@ -286,7 +310,10 @@ final class MoveScheduler {
         int boundary = timeline.lastBoundary(block);
         float jumpCost = timeline.cost(edge);
         boolean isCheaper = Move.countCode(moves) * (timeline.cost(block) - jumpCost) <= 4 * jumpCost;
-        if (!edge.isCritical() || !isCheaper || hoisted == block || changesRegisters(edge.from().terminator())) {
+        if (!edge.isCritical()
+                || !isCheaper
+                || hoisted == block
+                || changesRegisters(edge.from().terminator())) {
             return;
         }
         for (Move move = moves; move != null; move = move.next) {

@@ -1,3 +1,12 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.Frame;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineFunction;
+import dev.lathe.target.AllocationSupport;
+import dev.lathe.target.Statistics;
+
 /** Writes moves as a target's instructions, at a builder's position, and counts them. */
 final class MoveWriter {
     private final Frame frame;

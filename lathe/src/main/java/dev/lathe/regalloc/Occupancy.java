@@ -1,3 +1,13 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.RegisterFile;
+import dev.lathe.mir.RegisterSet;
+import dev.lathe.support.IntList;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Who holds each register unit at each position: a fixed operand or a clobber, an interval, or nobody.
  *
@@ -51,7 +61,7 @@ final class Occupancy {
     }
 
     private int[] unitsOf(RegisterSet set) {
-        if (set != lastSet && !set.equals(lastSet)) {
+        if (!set.equals(lastSet)) {
             IntList units = new IntList(file.unitCount());
             for (int register = set.next(0); register >= 0; register = set.next(register + 1)) {
                 for (int unit : file.units(register)) {
@@ -88,7 +98,7 @@ final class Occupancy {
     }
 
     void reserveAll(RegisterSet registers, int from, int to) {
-        if (registers != RegisterSet.EMPTY) {
+        if (!registers.isEmpty()) {
             reserveUnits(unitsOf(registers), from, to);
         }
     }
@@ -193,7 +203,8 @@ final class Occupancy {
         long conflicts = 0;
         for (int unit : file.units(register)) {
             int index = unit * words + word;
-            conflicts |= fixedAgainst(variable, register, index, word, bits) | (withIntervals ? taken[index] & bits : 0);
+            conflicts |=
+                    fixedAgainst(variable, register, index, word, bits) | (withIntervals ? taken[index] & bits : 0);
         }
         return conflicts;
     }

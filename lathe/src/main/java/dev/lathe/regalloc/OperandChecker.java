@@ -1,3 +1,14 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Frame;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.Operation;
+import dev.lathe.mir.RegisterFile;
+import dev.lathe.mir.RegisterTable;
+import dev.lathe.target.AllocationSupport;
+import dev.lathe.target.PassContext;
+
 /** The part of the {@link AllocationChecker} that looks at one instruction or move at a time: does it get what it asks for? */
 final class OperandChecker {
     private final RegisterTable registers;
@@ -34,14 +45,16 @@ final class OperandChecker {
                 && !(Location.isSlot(move.destination) && Location.isSlot(move.source))
                 && !isReserved(move.destination);
         if (!isValid) {
-            throw new IllegalStateException("a move goes from " + nameOf(move.source) + " to " + nameOf(move.destination));
+            throw new IllegalStateException(
+                    "a move goes from " + nameOf(move.source) + " to " + nameOf(move.destination));
         }
     }
 
     private void checkOperand(Instruction instruction, int position, int index) {
         long operand = instruction.operand(index);
         int location = allocation.location(position, index);
-        if (!isAllowed(instruction, index, location) || isReserved(location)) {
+        if (!isAllowed(instruction, index, location)
+                || (isReserved(location) && registers.useCount(Operand.register(operand)) > 0)) {
             throw fault(instruction, index, "must not be in " + nameOf(location));
         }
         if (TiedOperands.isTied(operand)
@@ -60,11 +73,15 @@ final class OperandChecker {
     private boolean isAllowed(Instruction instruction, int index, int location) {
         long operand = instruction.operand(index);
         int value = Operand.register(operand);
-        boolean isInClass = Location.isRegister(location) && Preparation.classOf(registers, value).contains(location);
+        boolean isInClass = Location.isRegister(location)
+                && Preparation.classOf(registers, value).contains(location);
         boolean isInSlot = Location.isSlot(location);
         return switch (Operand.constraint(operand)) {
             case FIXED -> location == Operand.fixedRegister(operand);
-            case STACK -> isInSlot && Location.slot(frame, location).size() >= registers.type(value).bytes();
+            case STACK ->
+                isInSlot
+                        && Location.slot(frame, location).size()
+                                >= registers.type(value).bytes();
             case ANYWHERE -> isInSlot || isInClass;
             case REGISTER -> isInClass || canFold(instruction, index, location);
             case TIED -> !Operand.isDefinition(operand) || isInClass || canFold(instruction, index, location);
@@ -75,7 +92,8 @@ final class OperandChecker {
         if (Location.isSlot(location)) {
             return instruction.isCopy()
                     ? Spiller.canFoldCopy(registers, instruction)
-                    : support.canFoldSlot(instruction, index, (int) Location.slot(frame, location).size());
+                    : support.canFoldSlot(instruction, index, (int)
+                            Location.slot(frame, location).size());
         }
         Instruction definition = instruction.source(index);
         return location == Location.NOWHERE
@@ -90,14 +108,15 @@ final class OperandChecker {
             return Operand.isVirtual(operand);
         }
         boolean isItsOwnInput = (TiedOperands.isTied(written) && TiedOperands.partner(instruction, definition) == other)
-                || (Operand.fixedRegister(written) != Operand.NO_REGISTER && Operand.fixedRegister(operand) != Operand.NO_REGISTER);
+                || (Operand.fixedRegister(written) != Operand.NO_REGISTER
+                        && Operand.fixedRegister(operand) != Operand.NO_REGISTER);
         return Operand.isEarlyClobber(written) && !isItsOwnInput;
     }
 
     private boolean overlap(int first, int second) {
-        return Location.isRegister(first) && Location.isRegister(second)
+        return (Location.isRegister(first) && Location.isRegister(second))
                 ? file.overlap(first, second)
-                : Location.isSlot(first) && first == second;
+                : (Location.isSlot(first) && first == second);
     }
 
     private boolean isReserved(int location) {
@@ -113,10 +132,13 @@ final class OperandChecker {
         if (location == Location.NOWHERE) {
             return "no place";
         }
-        return Location.isSlot(location) ? "slot " + Location.slotId(location) : file.register(location).name();
+        return Location.isSlot(location)
+                ? "slot " + Location.slotId(location)
+                : file.register(location).name();
     }
 
     IllegalStateException fault(Instruction instruction, int index, String problem) {
-        return new IllegalStateException("operand " + index + " of '" + instruction + "' in " + instruction.block() + " " + problem);
+        return new IllegalStateException(
+                "operand " + index + " of '" + instruction + "' in " + instruction.block() + " " + problem);
     }
 }

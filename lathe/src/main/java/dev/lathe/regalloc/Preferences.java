@@ -1,3 +1,12 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.RegisterClass;
+import dev.lathe.mir.RegisterFile;
+import dev.lathe.mir.RegisterSet;
+import dev.lathe.support.IntList;
+import org.jspecify.annotations.Nullable;
+
 /** Knows which registers an interval may have, and what moves each of them would save. */
 final class Preferences {
     /** A partner that has no register yet passes its own wishes on, if it has no more uses than this. */

@@ -1,3 +1,22 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.analysis.BlockOrder;
+import dev.lathe.mir.Block;
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.InstructionFlags;
+import dev.lathe.mir.MachineFunction;
+import dev.lathe.mir.MachineType;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.Operation;
+import dev.lathe.mir.RegisterClass;
+import dev.lathe.mir.RegisterFile;
+import dev.lathe.mir.RegisterTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Brings a function into the shape that the allocator assumes. It stays in SSA.
  *
@@ -80,7 +99,9 @@ final class Preparation {
     }
 
     private boolean hasUsedResult(Instruction instruction) {
-        for (int index = 0; instruction.hasFlag(InstructionFlags.ENDS_BLOCK) && index < instruction.operandCount(); index++) {
+        for (int index = 0;
+                instruction.hasFlag(InstructionFlags.ENDS_BLOCK) && index < instruction.operandCount();
+                index++) {
             if (Operand.isVirtualDefinition(instruction.operand(index))
                     && registers.useCount(instruction.register(index)) > 0) {
                 return true;
@@ -189,7 +210,8 @@ final class Preparation {
         long operand = instruction.operand(index);
         int part = Operand.subRegister(operand);
         builder.emit(Operation.COPY, Operand.define(copy), Operand.withSubRegister(Operand.plain(operand), part));
-        instruction.setOperand(index, Operand.withRegister(part == 0 ? operand : Operand.withSubRegister(operand, 0), copy));
+        instruction.setOperand(
+                index, Operand.withRegister(part == 0 ? operand : Operand.withSubRegister(operand, 0), copy));
     }
 
     private int createFor(Instruction instruction, long fixedOperand) {
@@ -214,8 +236,7 @@ final class Preparation {
             }
         }
         if (largest == null) {
-            throw instruction.unsupported(
-                    "register '" + file.register(register).name() + "' cannot hold an operand");
+            throw instruction.unsupported("register '" + file.register(register).name() + "' cannot hold an operand");
         }
         return largest;
     }

@@ -1,3 +1,9 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Operand;
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * Once all registers are known, moves intervals to those that would save them moves. One that is in the way is moved too,
  * if another register is free for it and the two together gain.

@@ -1,3 +1,11 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Edge;
+import dev.lathe.mir.Operand;
+import dev.lathe.support.IntList;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Finds the regions of the control-flow graph in which an interval should have a register.
  *
@@ -83,7 +91,8 @@ final class RegionSplitter implements MinimumCut.Graph {
                 best = candidate;
             }
         }
-        if (order.length > 0 && !occupancy.isUnsaved(order[order.length - 1])
+        if (order.length > 0
+                && !occupancy.isUnsaved(order[order.length - 1])
                 && attempt(order[order.length - 1], RENT * interval.weight / scale, bestGain) > 0) {
             return new Plan(cuts(), Operand.NO_REGISTER);
         }
@@ -140,7 +149,10 @@ final class RegionSplitter implements MinimumCut.Graph {
             attempts[link] = attempt;
             if (!junctions.isBlock(link)) {
                 priceEdge(link);
-            } else if (footprint.visitOf(link) instanceof Footprint.Visit visit) {
+                continue;
+            }
+            Footprint.Visit visit = footprint.visitOf(link);
+            if (visit != null) {
                 price(visit);
             }
         }
@@ -289,7 +301,8 @@ final class RegionSplitter implements MinimumCut.Graph {
             cuts.add(timeline.start(block), given, entering);
         }
         int first = firstUseAfterConflict(visit);
-        int taken = first < visit.endOfUses ? Timeline.boundaryAtOrBefore(uses[first].from) : timeline.lastBoundary(block);
+        int taken =
+                first < visit.endOfUses ? Timeline.boundaryAtOrBefore(uses[first].from) : timeline.lastBoundary(block);
         cuts.add(Math.max(given, taken), timeline.end(block), leaving);
     }
 }

@@ -1,3 +1,12 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.MachineFunction;
+import dev.lathe.mir.RegisterFile;
+import dev.lathe.mir.RegisterSet;
+import dev.lathe.mir.Stage;
+import dev.lathe.target.PassContext;
+import java.util.List;
+
 /**
  * Replaces virtual registers by physical ones and stack slots.
  *
@@ -36,7 +45,8 @@ public final class RegisterAllocator {
 
         RegisterFile file = function.registers().file();
         RegisterSet calleeSaved = context.target().conventions().calleeSaved(function);
-        Occupancy occupancy = new Occupancy(file, timeline, context.target().frames().reservedRegisters(context), calleeSaved);
+        Occupancy occupancy =
+                new Occupancy(file, timeline, context.target().frames().reservedRegisters(context), calleeSaved);
         Preferences preferences = new Preferences(file, occupancy, calleeSaved);
         Allocation allocation = new Allocation(function, timeline);
         List<Transfer> transfers = UseCollector.run(allocation, lifetimes, occupancy);

@@ -1,3 +1,15 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Block;
+import dev.lathe.mir.Edge;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.RegisterClass;
+import dev.lathe.mir.RegisterTable;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Turns the chosen registers into an {@link Allocation}: gives operands their locations, and adds a move for each transfer
  * and wherever a variable changes its place.
@@ -64,13 +76,15 @@ final class Resolver {
         int value = transfer.value();
         int destination = transfer.fixedRegister();
         int source = Location.NOWHERE;
-        if (transfer.destination() instanceof Use use) {
+        Use write = transfer.destination();
+        if (write != null) {
             source = transfer.fixedRegister();
-            destination = Location.of(Objects.requireNonNull(transfer.target()), use);
-            destination = use.part < 0 ? registers.file().subRegister(destination, -use.part) : destination;
+            destination = Location.of(Objects.requireNonNull(transfer.target()), write);
+            destination = write.part < 0 ? registers.file().subRegister(destination, -write.part) : destination;
         }
-        if (transfer.source() instanceof Use use) {
-            source = Location.of(lifetimes.variableOf(value), use);
+        Use read = transfer.source();
+        if (read != null) {
+            source = Location.of(lifetimes.variableOf(value), read);
         }
         addMove(value, destination, source, transfer.position(), transfer.edge());
     }
@@ -79,7 +93,8 @@ final class Resolver {
         if (destination != source) {
             int bytes = registers.type(value).bytes();
             RegisterClass registerClass = Preparation.classOf(registers, value);
-            allocation.add(boundary, edge, new Move(destination, source, lifetimes.recipeOf(value), bytes, registerClass));
+            allocation.add(
+                    boundary, edge, new Move(destination, source, lifetimes.recipeOf(value), bytes, registerClass));
         }
     }
 
@@ -106,7 +121,12 @@ final class Resolver {
         for (int index = 0; variable.stackUses != null && index < variable.stackUses.size(); index++) {
             Use use = variable.stackUses.get(index);
             if (use.kind == Use.Kind.READ) {
-                carry(variable.valueAt(use.from), Location.homeOf(variable), whereabouts.at(use.from - 1), use.from, null);
+                carry(
+                        variable.valueAt(use.from),
+                        Location.homeOf(variable),
+                        whereabouts.at(use.from - 1),
+                        use.from,
+                        null);
             }
         }
         stores.place(variable, whereabouts);

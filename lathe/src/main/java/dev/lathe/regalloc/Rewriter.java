@@ -1,3 +1,16 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Block;
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineFunction;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.RegisterFile;
+import dev.lathe.mir.RegisterTable;
+import dev.lathe.target.AllocationSupport;
+import dev.lathe.target.PassContext;
+import java.util.Objects;
+
 /** Applies an {@link Allocation} to the code: replaces virtual registers, inserts moves, and removes phis and copies. */
 final class Rewriter {
     private final MachineFunction function;
@@ -34,25 +47,27 @@ final class Rewriter {
 
     private void rewriteBlock(int index) {
         Block block = timeline.block(index);
-        while (block.first() instanceof Instruction phi && phi.isPhi()) {
+        for (Instruction phi = block.first(); phi != null && phi.isPhi(); phi = block.first()) {
             phi.erase();
         }
         for (int position = timeline.start(index); position < timeline.end(index); position += Timeline.STEP) {
             Instruction instruction = timeline.instructionAt(position);
             Instruction following = instruction == null ? block.first() : instruction.next();
             if (instruction != null) {
-                if (allocation.movesAt(position) instanceof Move moves) {
+                Move before = allocation.movesAt(position);
+                if (before != null) {
                     builder.before(instruction);
-                    writer.write(moves);
+                    writer.write(before);
                 }
                 rewrite(instruction, position);
             }
-            if (allocation.movesAt(position + Timeline.AFTER) instanceof Move moves) {
+            Move after = allocation.movesAt(position + Timeline.AFTER);
+            if (after != null) {
                 builder.before(Objects.requireNonNull(following));
                 if (instruction != null) {
                     builder.setLocation(instruction.location());
                 }
-                writer.write(moves);
+                writer.write(after);
             }
         }
     }

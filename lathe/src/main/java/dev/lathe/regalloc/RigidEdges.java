@@ -1,3 +1,18 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Block;
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.Edge;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineFunction;
+import dev.lathe.mir.RegisterClass;
+import dev.lathe.mir.RegisterTable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
 /**
  * The edges on which no move can be put.
  *

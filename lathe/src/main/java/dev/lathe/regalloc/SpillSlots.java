@@ -1,3 +1,14 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Frame;
+import dev.lathe.mir.FrameObject;
+import dev.lathe.support.Bits;
+import dev.lathe.support.IntList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+
 /**
  * Gives a slot to each variable that is ever at home and has no recipe. Variables of one size share a slot if one's life
  * ends before the other's starts.
@@ -7,6 +18,11 @@ final class SpillSlots {
     private static final int MOST_ALIGNMENT = 16;
 
     private SpillSlots() {}
+
+    /** Not every register can be stored a byte or two at a time. */
+    static int sizeFor(int bytes) {
+        return 1 << Bits.ceilingLog2(Math.max(bytes, Integer.BYTES));
+    }
 
     static FrameObject create(Frame frame, int bytes) {
         return frame.create(FrameObject.Kind.SPILL, bytes, Math.min(bytes, MOST_ALIGNMENT));
@@ -33,16 +49,19 @@ final class SpillSlots {
         for (long start : starts) {
             for (; ended < ends.length && ends[ended] >> Integer.SIZE <= start >> Integer.SIZE; ended++) {
                 Variable variable = spilled.get((int) ends[ended]);
-                freeSlots(freeBySize, variable).add(Objects.requireNonNull(variable.slot).id());
+                freeSlots(freeBySize, variable)
+                        .add(Objects.requireNonNull(variable.slot).id());
             }
             Variable variable = spilled.get((int) start);
             IntList free = freeSlots(freeBySize, variable);
-            variable.slot = free.isEmpty() ? create(frame, variable.slotBytes()) : frame.objects().get(free.removeLast());
+            variable.slot = free.isEmpty()
+                    ? create(frame, variable.slotBytes())
+                    : frame.objects().get(free.removeLast());
         }
     }
 
     private static IntList freeSlots(IntList[] freeBySize, Variable variable) {
-        int size = Bits.ceilingLog2(variable.bytes);
+        int size = Bits.ceilingLog2(variable.slotBytes());
         if (freeBySize[size] == null) {
             freeBySize[size] = new IntList();
         }

@@ -1,3 +1,16 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Block;
+import dev.lathe.mir.Edge;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.RegisterTable;
+import dev.lathe.support.IntList;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Decides where a variable is stored, so that its slot holds its value wherever it is at home.
  *
@@ -10,7 +23,9 @@ final class SpillStores {
     private record Store(int value, int boundary, @Nullable Edge edge, int register) implements Comparable<Store> {
         @Override
         public int compareTo(Store other) {
-            return value != other.value ? Integer.compare(value, other.value) : Integer.compare(boundary, other.boundary);
+            return value != other.value
+                    ? Integer.compare(value, other.value)
+                    : Integer.compare(boundary, other.boundary);
         }
     }
 
@@ -57,7 +72,8 @@ final class SpillStores {
         demands.clear();
         List<Store> atDefinitions = storesAtDefinitions(variable, whereabouts);
         for (Store store : atDefinitions != null && cost(atDefinitions) < cost(stores) ? atDefinitions : stores) {
-            Move move = new Move(Location.homeOf(variable), store.register, null, variable.bytes, variable.registerClass);
+            Move move =
+                    new Move(Location.homeOf(variable), store.register, null, variable.bytes, variable.registerClass);
             allocation.add(store.boundary, store.edge, move);
         }
     }

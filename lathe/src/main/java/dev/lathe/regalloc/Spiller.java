@@ -1,3 +1,18 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.Operation;
+import dev.lathe.mir.Property;
+import dev.lathe.mir.RegisterTable;
+import dev.lathe.target.AllocationSupport;
+import dev.lathe.target.PassContext;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+
 /** Leaves an interval at home. A use that cannot reach it there gets an interval of its own, as short as can be. */
 final class Spiller {
     private final RegisterTable registers;
@@ -16,7 +31,8 @@ final class Spiller {
     static boolean canFoldCopy(RegisterTable registers, Instruction copy) {
         return Operand.isVirtual(copy.operand(0))
                 && copy.operand(1) == Operand.use(copy.register(1))
-                && registers.file()
+                && registers
+                                .file()
                                 .common(
                                         Preparation.classOf(registers, copy.result()),
                                         Preparation.classOf(registers, copy.register(1)))

@@ -1,3 +1,16 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Block;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.OperandDescriptor;
+import dev.lathe.mir.RegisterClass;
+import dev.lathe.mir.RegisterTable;
+import dev.lathe.target.AllocationSupport;
+import dev.lathe.target.PassContext;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Chooses which operand a two-address instruction overwrites, and ends that value's life where its successor starts.
  *
@@ -63,12 +76,15 @@ final class TiedOperands {
     /** The tied definition whose register also serves a plain use, as in {@code add x, x}; or -1. */
     static int sharedDefinition(RegisterTable registers, Instruction instruction, int index) {
         int value = instruction.register(index);
-        for (int other = 0; instruction.operand(index) == Operand.use(value) && other < instruction.operandCount(); other++) {
+        for (int other = 0;
+                instruction.operand(index) == Operand.use(value) && other < instruction.operandCount();
+                other++) {
             long operand = instruction.operand(other);
             if (Operand.isVirtualUse(operand) && Operand.register(operand) == value && isTied(operand)) {
                 int definition = partner(instruction, other);
                 RegisterClass resultClass = Preparation.classOf(registers, instruction.register(definition));
-                boolean fits = registers.file().common(resultClass, Preparation.classOf(registers, value)) == resultClass;
+                boolean fits =
+                        registers.file().common(resultClass, Preparation.classOf(registers, value)) == resultClass;
                 return fits && !Operand.isEarlyClobber(instruction.operand(definition)) ? definition : -1;
             }
         }

@@ -1,3 +1,16 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.analysis.BlockFrequency;
+import dev.lathe.analysis.BlockOrder;
+import dev.lathe.analysis.Loops;
+import dev.lathe.mir.Block;
+import dev.lathe.mir.Edge;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineFunction;
+import dev.lathe.mir.Property;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Numbers a function's instructions, with its blocks in reverse postorder. Each instruction has four positions:
  *
@@ -34,7 +47,9 @@ final class Timeline {
     private int count;
 
     Timeline(MachineFunction function, boolean optimizes) {
-        List<Block> order = optimizes ? Loops.of(function).blocks() : BlockOrder.of(function).blocks();
+        List<Block> order = optimizes
+                ? Loops.of(function).blocks()
+                : BlockOrder.of(function).blocks();
         blocks = order.toArray(new Block[0]);
         indices = new int[function.blockIdLimit()];
         starts = new int[blocks.length + 1];

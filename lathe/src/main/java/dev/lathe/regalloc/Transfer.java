@@ -1,3 +1,8 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Edge;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A move that the code implies, between two variables or a variable and a fixed register.
  *

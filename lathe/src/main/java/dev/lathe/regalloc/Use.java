@@ -1,3 +1,8 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Operand;
+import org.jspecify.annotations.Nullable;
+
 /** A place where an instruction or a transfer reads or writes a variable. */
 final class Use implements Comparable<Use> {
     enum Kind {

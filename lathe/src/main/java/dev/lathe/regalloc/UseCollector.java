@@ -1,3 +1,15 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.Block;
+import dev.lathe.mir.Edge;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.Operation;
+import dev.lathe.mir.RegisterTable;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Reads what each instruction demands: gives variables their uses, reserves fixed registers, and lists the transfers. */
 final class UseCollector {
     private final RegisterTable registers;
@@ -78,7 +90,7 @@ final class UseCollector {
             }
         }
         if (instruction.attachment() != null) {
-            reserveClobbers(instruction);
+            occupancy.reserveAll(instruction.clobbers(), position + Timeline.CLOBBER, position + Timeline.WRITE);
         }
     }
 
@@ -122,7 +134,8 @@ final class UseCollector {
         }
         int shared = TiedOperands.sharedDefinition(registers, instruction, index);
         Variable variable = lifetimes.variableOf(instruction.register(shared >= 0 ? shared : index));
-        return addOperand(variable, operand, index, new Use(Use.Kind.READ, memoryFor(operand), position, position + 1, cost));
+        return addOperand(
+                variable, operand, index, new Use(Use.Kind.READ, memoryFor(operand), position, position + 1, cost));
     }
 
     private @Nullable Use visitDefinition(Instruction instruction, int index) {
@@ -205,7 +218,7 @@ final class UseCollector {
 
     /** Whether a value that lives on may stay in the register that the instruction reads it from. */
     private static boolean canShare(Instruction instruction, int register) {
-        if (instruction.operation() == Operation.INLINE_ASSEMBLY || instruction.clobbers().contains(register)) {
+        if (instruction.clobbers().contains(register)) {
             return false;
         }
         for (int index = 0; index < instruction.operandCount(); index++) {
@@ -224,7 +237,8 @@ final class UseCollector {
         Block block = instruction.block();
         boolean isHead = position == timeline.start(timeline.indexOf(block));
         boolean isEarly = isHead || Operand.isEarlyClobber(instruction.operand(index));
-        occupancy.reserve(register, isEarly ? position : position + Timeline.WRITE, Lifetimes.writeEnd(instruction, position));
+        occupancy.reserve(
+                register, isEarly ? position : position + Timeline.WRITE, Lifetimes.writeEnd(instruction, position));
         // The unwinder writes a landing pad's results before any move of the edge can run.
         for (int edge = 0; isHead && edge < block.predecessorCount(); edge++) {
             int call = Timeline.before(timeline.departure(block.predecessorEdge(edge)));
@@ -243,20 +257,12 @@ final class UseCollector {
 
     private int claimFixed(Instruction instruction, int index) {
         int register = Operand.fixedRegister(instruction.operand(index));
-        if (occupancy.isReserved(register)) {
+        // A result that nothing uses is a clobber, and the frame's business.
+        if (occupancy.isReserved(register) && registers.useCount(instruction.register(index)) > 0) {
             throw instruction.unsupported("register '" + nameOf(register) + "' is reserved in this function");
         }
         allocation.setLocation(position, index, register);
         return register;
-    }
-
-    /** Inline assembly may destroy its clobbers at any time, so they can hold none of its operands. */
-    private void reserveClobbers(Instruction instruction) {
-        boolean isAssembly = instruction.operation() == Operation.INLINE_ASSEMBLY;
-        occupancy.reserveAll(
-                instruction.clobbers(),
-                isAssembly ? position : position + Timeline.CLOBBER,
-                position + (isAssembly ? Timeline.AFTER : Timeline.WRITE));
     }
 
     private String nameOf(int register) {

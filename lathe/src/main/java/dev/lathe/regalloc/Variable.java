@@ -1,3 +1,15 @@
+package dev.lathe.regalloc;
+
+import dev.lathe.mir.FrameObject;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.RegisterClass;
+import dev.lathe.support.IntList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Values that are never live at once, and so can share a register and a home. */
 final class Variable {
     /** A segment is three numbers: its first position, the position after its last, and its value. */
@@ -43,7 +55,7 @@ final class Variable {
     }
 
     int slotBytes() {
-        return 1 << Bits.ceilingLog2(bytes);
+        return SpillSlots.sizeFor(bytes);
     }
 
     int segmentCount() {

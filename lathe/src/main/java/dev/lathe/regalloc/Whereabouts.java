@@ -1,3 +1,8 @@
+package dev.lathe.regalloc;
+
+import java.util.Arrays;
+import java.util.List;
+
 /** Where a variable that was split is at each position. */
 final class Whereabouts {
     private final int home;

@@ -15,3 +15,7 @@
  *       register. Its ends may be anywhere, so a fixed operand never constrains an interval; it only attracts it.
  * </ul>
  */
+@NullMarked
+package dev.lathe.regalloc;
+
+import org.jspecify.annotations.NullMarked;

@@ -9,7 +9,7 @@ import dev.lathe.mir.Property;
 /**
  * What the register allocator asks of a machine: how to move values, and which other forms an instruction has.
  *
- * <p>Registers here are physical. Moves must leave the condition flags alone. The size of a slot is a power of two, and
+ * <p>Registers here are physical. Moves must leave the condition flags alone. The size of a slot is a power of two from 4, and
  * loads and stores move all of it.
  */
 public interface AllocationSupport {
@@ -41,7 +41,7 @@ public interface AllocationSupport {
         return false;
     }
 
-    /** Replaces the instruction by the form that {@link #canFoldSlot} promised. */
+    /** Replaces the instruction by the form that {@link #canFoldSlot} promised. Only the folded operands are still virtual. */
     default void foldSlot(Instruction instruction, int index, FrameObject slot) {
         throw new IllegalStateException(instruction + " takes no slot");
     }
