@@ -45,6 +45,7 @@ public final class X86Target implements Target {
     private final X86Features features;
     private final X86CallingConventions conventions;
     private final X86FrameLowering frames;
+    private final X86AllocationSupport allocation;
     private final X86Emitter emitter;
     /** Filled on demand, since the machine of the command line often compiles no function itself. */
     private @Nullable Legality legality;
@@ -57,6 +58,7 @@ public final class X86Target implements Target {
         features = (base == null ? X86Features.BASELINE : base).with(choice.features());
         conventions = new X86CallingConventions(features);
         frames = new X86FrameLowering(features);
+        allocation = new X86AllocationSupport(features);
         emitter = new X86Emitter(features);
     }
 
@@ -132,7 +134,7 @@ public final class X86Target implements Target {
 
     @Override
     public AllocationSupport allocation() {
-        throw new UnsupportedOperationException();
+        return allocation;
     }
 
     @Override
