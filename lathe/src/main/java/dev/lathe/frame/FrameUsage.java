@@ -1,5 +1,6 @@
 package dev.lathe.frame;
 
+import dev.lathe.mir.AssemblyText;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Frame;
 import dev.lathe.mir.FrameObject;
@@ -67,7 +68,8 @@ final class FrameUsage {
             exits.add(instruction);
             unfinished.add(instruction);
         } else if (instruction.has(Property.CALLS) || instruction.operation() == Operation.INLINE_ASSEMBLY) {
-            calls |= instruction.has(Property.CALLS);
+            calls |= instruction.has(Property.CALLS)
+                    || instruction.attachment(AssemblyText.class).alignsStack();
             hasAssembly |= !instruction.has(Property.CALLS);
             unfinished.add(instruction);
             noteClobbers(instruction.clobbers());

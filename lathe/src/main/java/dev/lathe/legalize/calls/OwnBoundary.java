@@ -158,10 +158,19 @@ final class OwnBoundary {
 
     /** Whether a value is this function's parameter {@code index}, and came on the stack as it is to go now. */
     boolean isAlreadyInPlace(int index, int value, Assignment.Value where) {
-        return index < values.size()
-                && values.get(index) == value
-                && where.places().getFirst().isInMemory()
-                && where.equals(shape.arguments().values().get(index));
+        if (index >= values.size() || values.get(index) != value) {
+            return false;
+        }
+        Assignment.Value own = shape.arguments().values().get(index);
+        Assignment.Place from = own.places().getFirst();
+        Assignment.Place to = where.places().getFirst();
+        return from.isInMemory()
+                && to.isInMemory()
+                && from.offset() == to.offset()
+                && own.places().size() == where.places().size()
+                && own.carrier().type() == where.carrier().type()
+                && own.passing().role() == where.passing().role()
+                && own.passing().extension() == where.passing().extension();
     }
 
     /** A tail call will store over the parameters, so their loads must stay ahead of it. */

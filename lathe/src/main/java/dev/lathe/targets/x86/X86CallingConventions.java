@@ -18,6 +18,7 @@ import static dev.lathe.targets.x86.X86Registers.RSI;
 import static dev.lathe.targets.x86.X86Registers.RSP;
 import static dev.lathe.targets.x86.X86Registers.XMM0;
 
+import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineType;
@@ -81,9 +82,11 @@ public final class X86CallingConventions implements CallingConventions {
             ARGUMENTS, RESULTS, COLD.preserved(), COLD.clobbered().union(VECTORS), false);
 
     private final boolean hasAvx;
+    private final boolean hasAvx512;
 
     public X86CallingConventions(X86Features features) {
         this.hasAvx = features.has(X86Feature.AVX);
+        this.hasAvx512 = features.has(X86Feature.AVX512F);
     }
 
     private static List<Integer> vectorRegisters(int count) {
@@ -133,6 +136,9 @@ public final class X86CallingConventions implements CallingConventions {
             // A result is extended no further than to a byte.
             boolean isExtended = value.extension() != Passing.Extension.NONE && purpose != Purpose.RESULT;
             return scalarCarrier(type, isExtended ? Integer.SIZE : Byte.SIZE);
+        }
+        if (hasAvx512 && (type.bits() > YMM_BITS || type.lanes() > YMM_BITS / Byte.SIZE)) {
+            throw new UnsupportedInputException(null, "passing " + type + " in ZMM registers is not supported");
         }
         MachineType piece = vectorPiece(type);
         if (piece == null) {

@@ -296,15 +296,28 @@ final class X86FrameWriter implements FrameLowering.Writer {
     }
 
     private void checkReservedRegisters(Instruction instruction) {
-        boolean losesBase = demands.hasBasePointer()
-                && (names(instruction, BASE_POINTER) || instruction.clobbers().contains(BASE_POINTER))
-                && instruction.operation() != Operation.INLINE_ASSEMBLY;
-        boolean losesPointer =
-                (demands.hasFramePointer() && instruction.clobbers().contains(RBP))
-                        || (demands.hasBasePointer() && instruction.clobbers().contains(BASE_POINTER));
-        if (losesBase || losesPointer || (demands.isHuge() && names(instruction, FAR_OFFSET))) {
+        boolean conflicts = (demands.hasFramePointer() && takes(instruction, RBP))
+                || (demands.hasBasePointer() && takes(instruction, BASE_POINTER))
+                || (demands.isHuge() && isFixedTo(instruction, FAR_OFFSET));
+        if (conflicts) {
             throw instruction.unsupported("this needs a register that the function's stack frame has taken");
         }
+    }
+
+    private static boolean takes(Instruction instruction, int register) {
+        return instruction.clobbers().contains(register) || isFixedTo(instruction, register);
+    }
+
+    /** Whether a call passes a value in the register, or inline assembly writes it. */
+    private static boolean isFixedTo(Instruction instruction, int register) {
+        boolean isAssembly = instruction.operation() == Operation.INLINE_ASSEMBLY;
+        for (int index = instruction.opcode().operands().size(); index < instruction.operandCount(); index++) {
+            long operand = instruction.operand(index);
+            if (Operand.plain(operand) == physical(register) && (!isAssembly || Operand.isDefinition(operand))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void popOnReturn(Instruction exit, long bytes) {
