@@ -132,7 +132,7 @@ final class BodyTranslator {
                     entrances.jump(block, instruction.block(0));
                 }
             }
-            case CALLBR -> calls.branchingAssembly(instruction, block);
+            case CALLBR -> new AssemblyCalls(this, translation.target.assemblyConstraints()).branch(instruction, block);
             case BR -> branches.branch(instruction, block);
             case SWITCH -> branches.multiway(instruction, block);
             case INDIRECTBR -> branches.indirect(instruction, block);

@@ -7,21 +7,16 @@ import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.ir.Attributes;
 import dev.lathe.ir.Detail;
 import dev.lathe.ir.InlineAssembly;
-import dev.lathe.ir.IrBlock;
 import dev.lathe.ir.IrFunction;
 import dev.lathe.ir.IrInstruction;
 import dev.lathe.ir.Signature;
 import dev.lathe.ir.Value;
-import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.CallSite;
-import dev.lathe.mir.Edge;
 import dev.lathe.mir.Frame;
 import dev.lathe.mir.Instruction;
-import dev.lathe.mir.InstructionFlags;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.Prototype;
-import dev.lathe.object.Symbol;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -50,11 +45,8 @@ final class Calls {
             return true;
         }
         refuseBundles(detail);
-        if (target instanceof InlineAssembly assembly) {
-            Instruction instruction = assembly(call, List.of());
-            if (assembly.unwinds() && unwinding != null) {
-                unwinding.guard(instruction);
-            }
+        if (target instanceof InlineAssembly) {
+            new AssemblyCalls(walk, translation.target.assemblyConstraints()).call(call, unwinding);
             return true;
         }
         IrFunction callee = target instanceof IrFunction function ? function : null;
@@ -135,33 +127,5 @@ final class Calls {
             case MUSTTAIL -> CallSite.Tail.REQUIRED;
             case NOTAIL -> CallSite.Tail.FORBIDDEN;
         };
-    }
-
-    /** A {@code callbr}. Each label gets a block of its own, so that no phi depends on an edge that takes no moves. */
-    void branchingAssembly(IrInstruction call, IrBlock from) {
-        if (!(call.operand(0) instanceof InlineAssembly)) {
-            throw new UnsupportedInputException(null, "'callbr' is only supported with inline assembly");
-        }
-        List<Symbol> labels = new ArrayList<>();
-        for (int index = 1; index < call.blockCount(); index++) {
-            labels.add(translation.function.newLabel("goto"));
-        }
-        Instruction instruction = assembly(call, labels);
-        instruction.setFlags(instruction.flags() | InstructionFlags.ENDS_BLOCK);
-        for (int index = 0; index < call.blockCount(); index++) {
-            Block onward = translation.function.newBlock();
-            onward.setLabel(index == 0 ? null : labels.get(index - 1));
-            instruction
-                    .block()
-                    .addSuccessor(onward, 1f / call.blockCount(), index == 0 ? Edge.Kind.NORMAL : Edge.Kind.INDIRECT);
-            translation.begin(onward);
-            walk.entrances.jump(from, call.block(index));
-        }
-    }
-
-    private Instruction assembly(IrInstruction call, List<Symbol> labels) {
-        throw new UnsupportedInputException(
-                walk.owner.source().position(call.sourceOffset()),
-                (labels.isEmpty() ? "inline assembly" : "'callbr'") + " is not supported");
     }
 }
