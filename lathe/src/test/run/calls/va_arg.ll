@@ -1,5 +1,9 @@
 ; va_arg reads from the saved registers and then from the stack, and a copy of the list goes its own way.
 
+declare void @llvm.va_start(ptr)
+declare void @llvm.va_copy(ptr, ptr)
+declare void @llvm.va_end(ptr)
+
 define double @sum(i32 %count, ...) noinline {
 entry:
   %list = alloca [3 x i64]

@@ -1,5 +1,10 @@
 ; llvm.eh.sjlj.longjmp arrives twice in a frame that is realigned and of dynamic size, whose caller keeps its registers.
 
+declare i32 @llvm.eh.sjlj.setjmp(ptr)
+declare void @llvm.eh.sjlj.longjmp(ptr)
+declare ptr @llvm.frameaddress(i32)
+declare ptr @llvm.stacksave()
+
 @buffer = global [5 x ptr] zeroinitializer
 @cell = global i64 5
 

@@ -1,5 +1,11 @@
 ; The intrinsics that look at frames agree with each other, and stackrestore gives dynamic objects back.
 
+declare ptr @llvm.addressofreturnaddress()
+declare ptr @llvm.returnaddress(i32)
+declare ptr @llvm.frameaddress(i32)
+declare ptr @llvm.stacksave()
+declare void @llvm.stackrestore(ptr)
+
 define i1 @inner(ptr %callerFrame, ptr %callerReturn) noinline {
   %place = call ptr @llvm.addressofreturnaddress()
   %stored = load volatile ptr, ptr %place

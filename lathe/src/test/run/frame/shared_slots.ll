@@ -1,5 +1,8 @@
 ; Objects that are alive together never share their room, though they start in different blocks of a loop.
 
+declare void @llvm.lifetime.start(ptr)
+declare void @llvm.lifetime.end(ptr)
+
 define void @set(ptr %object, i64 %value) noinline {
   store volatile i64 %value, ptr %object
   ret void

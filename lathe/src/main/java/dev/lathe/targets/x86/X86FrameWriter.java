@@ -266,7 +266,7 @@ final class X86FrameWriter implements FrameLowering.Writer {
 
     /** Leaves the flags alone. */
     private void farAddress(int register, int base, long offset) {
-        builder.emit(X86Opcodes.MOV64ri, physical(register), function.immediate(offset));
+        builder.emit(X86Opcodes.MOVABS64ri, physical(register), function.immediate(offset));
         builder.emit(
                 X86Opcodes.LEA64rm, physical(register), physical(base), physical(register), immediate(1), immediate(0));
     }
