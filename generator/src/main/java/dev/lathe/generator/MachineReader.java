@@ -165,6 +165,13 @@ final class MachineReader {
     }
 
     private int optional(Statement statement, Tokens tokens, String keyword, int absent) {
-        return tokens.accept(keyword) ? (int) machine.value(statement, tokens) : absent;
+        if (!tokens.accept(keyword)) {
+            return absent;
+        }
+        long value = machine.value(statement, tokens);
+        if (value < 0 || value >= Character.MAX_VALUE) {
+            throw statement.error(keyword + " must be from 0 to " + (Character.MAX_VALUE - 1));
+        }
+        return (int) value;
     }
 }

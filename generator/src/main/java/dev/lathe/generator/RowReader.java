@@ -36,6 +36,7 @@ final class RowReader {
     private static final Set<String> ROLES = Set.of("def", "early", "use", "update");
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{([^}]*)}");
     private static final int LOAD_LATENCY = 4;
+    private static final int LONGEST_LATENCY = 1000;
 
     private final Machine machine;
     private final Statement statement;
@@ -184,7 +185,12 @@ final class RowReader {
     private void readKeyword(String word) {
         switch (word) {
             case "if" -> row.features.add(tokens.word());
-            case "latency" -> row.latency = (int) tokens.number();
+            case "latency" -> {
+                row.latency = Math.clamp(tokens.number(), -1, LONGEST_LATENCY + 1);
+                if (row.latency < 0 || row.latency > LONGEST_LATENCY) {
+                    throw statement.error("a latency must be from 0 to " + LONGEST_LATENCY);
+                }
+            }
             case "alias" -> row.templates.add(resolve(tokens.string()));
             case "folds" -> {
                 String other = tokens.word();

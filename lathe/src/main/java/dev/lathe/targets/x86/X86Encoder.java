@@ -138,7 +138,9 @@ final class X86Encoder {
                 if (fitsByte) {
                     code += 2;
                     immediateSize = 1;
-                } else if (onAccumulator && Op.shortcut(recipe) == X86Formats.ARITHMETIC) {
+                } else if (onAccumulator
+                        && (isKnown || immediateSize == 1)
+                        && Op.shortcut(recipe) == X86Formats.ARITHMETIC) {
                     moveIntoOpcode(reg << 3 | 4 | (code & 1), 0);
                 }
             }

@@ -1,0 +1,144 @@
+package dev.lathe.emit.assembler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.lathe.cli.Main;
+import dev.lathe.targets.Tool;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Assembles each file under {@code src/test/assembler/ARCHITECTURE} as module assembly, and asks llvm-mc as well. */
+class AssemblerTest {
+    private static final Path CASES = Path.of("src/test/assembler");
+    private static final int MUTANTS_PER_FILE = 150;
+
+    private record Result(int status, String errors) {}
+
+    @TempDir
+    Path folder;
+
+    private static List<Path> cases() throws IOException {
+        try (Stream<Path> files = Files.walk(CASES)) {
+            return files.filter(Files::isRegularFile).sorted().toList();
+        }
+    }
+
+    private static String triple(Path file) {
+        return file.getParent().getFileName() + "-linux-gnu";
+    }
+
+    @TestFactory
+    Stream<DynamicTest> objectsEqualThoseOfLlvm() throws IOException {
+        return cases().stream().map(file -> dynamicTest(file.toString(), () -> compare(file)));
+    }
+
+    private void compare(Path file) throws Exception {
+        String text = Files.readString(file);
+        assertThat(assemble(triple(file), text)).isEqualTo(new Result(0, ""));
+        List<String> ours = dump();
+        Tool.run(folder, text, List.of("llvm-mc-22", "-triple=" + triple(file), "-filetype=obj", "-o", "out.o"));
+        List<String> theirs = dump();
+        assertThat(theirs).contains("Contents of section .text:");
+        assertThat(ours.stream().filter(line -> !theirs.contains(line)))
+                .containsExactlyElementsOf(
+                        theirs.stream().filter(line -> !ours.contains(line)).toList());
+    }
+
+    /** The contents, relocations, symbols and call frames, without what depends on the order of the sections. */
+    private List<String> dump() throws Exception {
+        return Stream.of(
+                        objdump("-s", "-j.text", "-j.data", "-j.mine", "-j.rodata.str1.1"),
+                        objdump("-r", "-t").filter(line -> !line.contains(" l    d")),
+                        objdump("--dwarf=frames").filter(line -> line.contains("CFA=")))
+                .flatMap(lines -> lines)
+                .toList();
+    }
+
+    private Stream<String> objdump(String... options) throws Exception {
+        List<String> command = new ArrayList<>(List.of("llvm-objdump-22", "out.o"));
+        command.addAll(List.of(options));
+        return Tool.run(folder, "", command).lines().filter(line -> !line.isBlank());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            nop~  frob %eax              | 2:3: error: unknown instruction 'frob'
+            mov %eax, %rbx               | 1:5: error: no form of 'mov' takes these operands
+            addb $256, %al               | 1:6: error: no form of 'addb' takes these operands
+            addq $0x80000000, %rax       | 1:6: error: no form of 'addq' takes these operands
+            inc (%rax)                   | 1:1: error: the size of the memory operand is not stated
+            mov %ah, %sil                | 1:5: error: an instruction with a REX prefix cannot name this register
+            movzbq %ah, %rax             | 1:8: error: an instruction with a REX prefix cannot name this register
+            mov (%rax,%rsp), %eax        | 1:5: error: this register cannot be the index here
+            mov (%rax,%rbx,3), %eax      | 1:5: error: the scale must be 1, 2, 4 or 8
+            mov %zmm0, %eax              | 1:5: error: unknown register
+            jmp 1f                       | 1:5: error: no label 1 follows
+            jmp 1b                       | 1:5: error: no label 1 precedes
+            a: a:                        | 1:4: error: symbol 'a' is already defined
+            .byte 256                    | 1:7: error: this value does not fit 8 bits
+            .long a + b                  | 1:11: error: an expression may add one symbol and subtract one
+            .long 1 / 0                  | 1:11: error: division by zero
+            .ascii "open                 | 1:8: error: this string has no end
+            .org 4                       | 1:1: error: unknown directive '.org'
+            .popsection                  | 1:1: error: no .pushsection precedes
+            .rept 2~nop                  | 1:1: error: no .endr closes this
+            .rept 1~ frob~.endr          | 1:1: <expansion>:2:2: error: unknown instruction 'frob'
+            .macro m~m~.endm~m           | error: macros are nested more than 32 deep
+            .fill 1000000000, 1, 1       | 1:1: error: assembly may expand by at most 16777216 bytes
+            """)
+    void mistakesArePointedAt(String text, String message) throws IOException {
+        Result result = assemble("x86_64-linux-gnu", text.replace('~', '\n'));
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.errors()).contains("<module asm>:", message);
+    }
+
+    @Test
+    void damagedTextGivesCodeOrADiagnostic() throws IOException {
+        Random random = new Random(Long.getLong("lathe.seed", 1));
+        for (Path file : cases()) {
+            String text = Files.readString(file);
+            for (int count = 0; count < Integer.getInteger("lathe.mutants", MUTANTS_PER_FILE); count++) {
+                int from = random.nextInt(text.length() - 8);
+                int to = random.nextInt(text.length() - 8);
+                String mutant = text.substring(0, to)
+                        + text.substring(from, from + random.nextInt(8))
+                        + text.substring(to + random.nextInt(8));
+                Result result = assemble(triple(file), mutant);
+                assertThat(result.status())
+                        .as("%s for%n%s", result.errors(), mutant)
+                        .isIn(0, 1);
+            }
+        }
+    }
+
+    private Result assemble(String triple, String text) throws IOException {
+        String escaped = text.replace("\\", "\\5C").replace("\"", "\\22").replace("\n", "\\0A");
+        byte[] module = ("module asm \"" + escaped + "\"\n").getBytes(StandardCharsets.UTF_8);
+        ByteArrayOutputStream errors = new ByteArrayOutputStream();
+        try (OutputStream object = Files.newOutputStream(folder.resolve("out.o"))) {
+            int status = Main.run(
+                    List.of("-mtriple=" + triple, "-filetype=obj", "-threads=1", "-o", "-", "-"),
+                    new ByteArrayInputStream(module),
+                    object,
+                    new PrintStream(errors, true, StandardCharsets.UTF_8));
+            return new Result(status, errors.toString(StandardCharsets.UTF_8));
+        }
+    }
+}
