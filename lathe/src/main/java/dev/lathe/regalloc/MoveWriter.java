@@ -4,6 +4,7 @@ import dev.lathe.mir.Builder;
 import dev.lathe.mir.Frame;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
+import dev.lathe.mir.Operand;
 import dev.lathe.target.AllocationSupport;
 import dev.lathe.target.Statistics;
 
@@ -49,7 +50,10 @@ final class MoveWriter {
 
     private void remake(Instruction recipe, int destination) {
         if (Location.isSlot(destination)) {
-            fold(builder.insert(recipe.copyWith(recipe.operands())), 0, destination);
+            // The recipe itself may have got a physical register by now.
+            long[] operands = recipe.operands();
+            operands[0] = Operand.define(Operand.NO_REGISTER);
+            fold(builder.insert(recipe.copyWith(operands)), 0, destination);
         } else {
             support.rematerialize(builder, recipe, destination);
             remade++;

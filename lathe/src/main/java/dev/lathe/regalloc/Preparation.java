@@ -60,7 +60,7 @@ final class Preparation {
     /** The class for one register that replaces two, or null if that would cost more freedom than a move is worth. */
     static @Nullable RegisterClass jointClass(RegisterFile file, RegisterClass first, RegisterClass second) {
         RegisterClass common = file.common(first, second);
-        return common != null && 2 * common.size() >= Math.max(first.size(), second.size()) ? common : null;
+        return common != null && 4 * common.size() >= 3 * Math.max(first.size(), second.size()) ? common : null;
     }
 
     private void clearUnreachableBlocks() {
@@ -251,11 +251,7 @@ final class Preparation {
                 continue;
             }
             int source = copy.register(1);
-            RegisterClass sourceClass = classOf(registers, source);
-            RegisterClass resultClass = classOf(registers, copy.result());
-            RegisterClass joint = file.common(sourceClass, resultClass) == sourceClass
-                    ? sourceClass
-                    : jointClass(file, sourceClass, resultClass);
+            RegisterClass joint = jointClass(file, classOf(registers, source), classOf(registers, copy.result()));
             if (joint != null) {
                 registers.setRegisterClass(source, joint);
                 if (copy.type(0).bytes() > copy.type(1).bytes()) {

@@ -26,12 +26,16 @@ public final class RegisterAllocator {
     private RegisterAllocator() {}
 
     public static void run(PassContext context) {
+        run(context, context.options().verifies());
+    }
+
+    static void run(PassContext context, boolean checks) {
         MachineFunction function = context.function();
         Preparation.run(function);
         Timeline timeline = new Timeline(function, context.optimizes());
         Lifetimes lifetimes = new Lifetimes(function, timeline);
         Allocation allocation = allocate(context, timeline, lifetimes);
-        if (context.options().verifies()) {
+        if (checks) {
             AllocationChecker.check(context, allocation);
         }
         Rewriter.run(context, allocation, lifetimes);

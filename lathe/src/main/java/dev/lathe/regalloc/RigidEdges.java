@@ -16,8 +16,8 @@ import java.util.Objects;
 /**
  * The edges on which no move can be put.
  *
- * <p>Any other edge can get a block after allocation: a landing pad is repeated, and a block that only one indirect jump
- * reaches hands its label to a new one. But a label that several blocks jump to cannot tell them apart. A variable must
+ * <p>Any other edge can get a block after allocation: a landing pad is repeated, and a block that only one indirect edge
+ * reaches hands its label to a new one. But a label that several edges lead to cannot tell them apart. A variable must
  * be in the same place at both ends of such an edge, so the phis there get inputs that are sure to coalesce with them.
  *
  * <pre>
@@ -43,17 +43,11 @@ final class RigidEdges {
 
     /** Whether the indirect edges into a block are rigid. */
     static boolean arriveAt(Block block) {
-        Block jumper = null;
+        int count = 0;
         for (int index = 0; block.label() != null && index < block.predecessorCount(); index++) {
-            Edge edge = block.predecessorEdge(index);
-            if (edge.kind() == Edge.Kind.INDIRECT) {
-                if (jumper != null && jumper != edge.from()) {
-                    return true;
-                }
-                jumper = edge.from();
-            }
+            count += block.predecessorEdge(index).kind() == Edge.Kind.INDIRECT ? 1 : 0;
         }
-        return false;
+        return count > 1;
     }
 
     static void isolatePhis(MachineFunction function) {
