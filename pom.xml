@@ -20,12 +20,15 @@
   <modules>
     <module>generator</module>
     <module>lathe</module>
+    <module>conformance</module>
   </modules>
 
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- The JUnit tags that do not run. -->
+    <lathe.skippedTags>slow</lathe.skippedTags>
     <!-- Ordinals index the side tables of the compiler; none is ever stored. A pattern switch is slower
          than a chain of instanceof until the JIT has warmed up. -->
     <errorprone.flags>-Xplugin:ErrorProne -XepOpt:NullAway:OnlyNullMarked=true -Xep:EnumOrdinal:OFF -Xep:IfChainToSwitch:OFF -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
@@ -72,6 +75,7 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <excludedGroups>${lathe.skippedTags}</excludedGroups>
           </configuration>
         </plugin>
         <plugin>

@@ -11,6 +11,10 @@
   <artifactId>lathe</artifactId>
   <name>Lathe</name>
 
+  <properties>
+    <lathe.generatedSources>${project.build.directory}/generated-sources/descriptions</lathe.generatedSources>
+  </properties>
+
   <dependencies>
     <!-- Only the build runs the generator; this entry orders the two modules. -->
     <dependency>
@@ -35,5 +39,58 @@
 
   <build>
     <finalName>lathe</finalName>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>generate-from-descriptions</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.lathe.generator.Generator</mainClass>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>${project.build.sourceDirectory}</argument>
+                <argument>${lathe.generatedSources}</argument>
+              </arguments>
+              <sourceRoot>${lathe.generatedSources}</sourceRoot>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <configuration>
+              <archive>
+                <manifest>
+                  <mainClass>dev.lathe.cli.Main</mainClass>
+                  <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+                </manifest>
+              </archive>
+            </configuration>
+          </execution>
+          <!-- The conformance tests and the benchmarks run tools the same way as the tests here. -->
+          <execution>
+            <id>testing-jar</id>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>dev/lathe/testing/**</include>
+                <include>junit-platform.properties</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 </project>

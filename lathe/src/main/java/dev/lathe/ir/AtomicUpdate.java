@@ -1,6 +1,6 @@
 package dev.lathe.ir;
 
-/** What an {@code atomicrmw} does to the value in memory. */
+/** What an {@code atomicrmw} does to the value in memory. The order is that of the codes in bitcode. */
 public enum AtomicUpdate {
     XCHG,
     ADD,
@@ -17,10 +17,10 @@ public enum AtomicUpdate {
     FSUB,
     FMAX,
     FMIN,
-    FMAXIMUM,
-    FMINIMUM,
     UINC_WRAP,
     UDEC_WRAP,
     USUB_COND,
-    USUB_SAT
+    USUB_SAT,
+    FMAXIMUM,
+    FMINIMUM
 }

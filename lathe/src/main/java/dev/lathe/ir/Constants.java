@@ -108,6 +108,19 @@ public final class Constants {
                 : new Constant.Aggregate(type, List.copyOf(elements));
     }
 
+    /** A member of a structure or an array, or a lane of a vector that is no expression. */
+    public static Constant member(Constant whole, int index) {
+        IrType type = IrTypes.member(whole.type(), index);
+        if (whole instanceof Constant.Aggregate aggregate) {
+            return aggregate.elements().get(index);
+        } else if (whole instanceof Constant.Splat splat) {
+            return splat.element();
+        } else if (whole instanceof Constant.Bytes bytes) {
+            return new Constant.Scalar(type, (byte) bytes.bytes().charAt(index), null);
+        }
+        return whole instanceof Constant.Undefined undefined ? undefined(type, undefined.poison()) : zero(type);
+    }
+
     /** The lanes that the third operand of {@code shufflevector} picks. */
     public static Detail.Indices shuffleMask(Value mask) {
         if (!(mask.type() instanceof VectorType vector && vector.element().equals(IntegerType.I32))) {

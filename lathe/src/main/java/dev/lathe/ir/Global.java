@@ -49,7 +49,11 @@ public abstract sealed class Global implements Constant permits IrFunction, Glob
     }
 
     /** A group of definitions that the linker keeps or drops together; the selection is spelled as in IR. */
-    public record Comdat(String name, String selection) {}
+    public record Comdat(String name, String selection) {
+        /** In the order of their codes in bitcode. */
+        public static final List<String> SELECTIONS =
+                List.of("any", "exactmatch", "largest", "nodeduplicate", "samesize");
+    }
 
     /**
      * How a global is linked and placed.

@@ -2,11 +2,14 @@ package dev.lathe.ir;
 
 import dev.lathe.ir.IrType.PointerType;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A function: a declaration, or a definition whose body is read on demand. */
 public final class IrFunction extends Global {
+    public static final String INTRINSIC_PREFIX = "llvm.";
+
     private final Signature signature;
     private @Nullable Constant personality;
     private @Nullable Supplier<Body> bodyReader;
@@ -20,7 +23,7 @@ public final class IrFunction extends Global {
     }
 
     public boolean isIntrinsic() {
-        return name().startsWith("llvm.");
+        return name().startsWith(INTRINSIC_PREFIX);
     }
 
     public Signature signature() {
@@ -49,6 +52,20 @@ public final class IrFunction extends Global {
         bodyReader = reader;
         sizeEstimate = instructionsAbout;
         body = null;
+    }
+
+    /** Has each body that is read from now on pass through an edit. A declaration stays one. */
+    public synchronized void editBodyOnReading(Consumer<Body> edit) {
+        Supplier<Body> reader = bodyReader;
+        if (reader != null) {
+            define(
+                    () -> {
+                        Body read = reader.get();
+                        edit.accept(read);
+                        return read;
+                    },
+                    sizeEstimate);
+        }
     }
 
     /** About how many instructions the body has, known without reading it. */

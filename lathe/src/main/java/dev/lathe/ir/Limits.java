@@ -13,6 +13,8 @@ public final class Limits {
     public static final int VECTOR_LANES = 1 << 14;
     /** The scalars and vectors of an aggregate that is an instruction's operand or result. */
     public static final int VALUE_LEAVES = 1 << 16;
+    /** The parts of a constant that bitcode writes with shared parts, counted as if none were shared. */
+    public static final int CONSTANT_PARTS = 1 << 26;
     /** The bytes of a global variable or a stack slot. */
     public static final long OBJECT_BYTES = 1L << 48;
 

@@ -1,6 +1,7 @@
 package dev.lathe.ir.text;
 
 import dev.lathe.ir.Attributes;
+import dev.lathe.ir.Constants;
 import dev.lathe.ir.Detail;
 import dev.lathe.ir.InlineAssembly;
 import dev.lathe.ir.IrBlock;
@@ -16,6 +17,7 @@ import dev.lathe.ir.Signature;
 import dev.lathe.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Parses {@code call}, {@code invoke} and {@code callbr}. */
 final class CallParser {
@@ -61,11 +63,16 @@ final class CallParser {
         IrType written = values.types.parse();
         operands.clear();
         argumentAttributes.clear();
-        operands.add(lexer.accept(Keyword.ASM) ? parseAssembly() : values.parse(calleeType));
+        int calleeOffset = lexer.start;
+        String undeclared = acceptUndeclaredIntrinsic();
+        operands.add(undeclared != null ? Constants.NULL : parseCallee(calleeType));
         parseArguments();
         FunctionType type = written instanceof FunctionType stated ? stated : typeOfArguments(written);
         Signature signature = new Signature(
                 type, convention, attributes.parseOfFunction(), resultAttributes, List.copyOf(argumentAttributes));
+        if (undeclared != null) {
+            operands.set(0, new IrFunction(undeclared, calleeType, signature, lexer.source, calleeOffset));
+        }
         Detail detail = new Detail.Call(signature, tail, parseBundles());
         Value[] taken = new Value[operands.size()];
         for (int index = 0; index < taken.length; index++) {
@@ -76,6 +83,19 @@ final class CallParser {
             parseSuccessors(call);
         }
         return call;
+    }
+
+    /** An intrinsic needs no declaration: the call gives it its type. Such a one is not among the module's globals. */
+    private @Nullable String acceptUndeclaredIntrinsic() {
+        if (lexer.token != Token.GLOBAL || values.module.globals.get(lexer.name) != null) {
+            return null;
+        }
+        String name = lexer.name.toString();
+        return name.startsWith(IrFunction.INTRINSIC_PREFIX) && lexer.accept(Token.GLOBAL) ? name : null;
+    }
+
+    private Value parseCallee(IrType type) {
+        return lexer.accept(Keyword.ASM) ? parseAssembly() : values.parse(type);
     }
 
     private Value parseAssembly() {

@@ -19,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a module from text: all but the bodies of its functions and its metadata nodes, which are read on demand. */
 public final class TextReader {
-    private static final List<String> COMDAT_SELECTIONS =
-            List.of("any", "exactmatch", "largest", "nodeduplicate", "samesize");
-
     private final ModuleScope module;
     private final Outline outline;
     private final Lexer lexer;
@@ -142,7 +139,7 @@ public final class TextReader {
     private void parseComdat(int entity) {
         Name name = takeNewName(module.comdats);
         lexer.expect(Keyword.COMDAT);
-        if (!COMDAT_SELECTIONS.contains(lexer.text())) {
+        if (!Global.Comdat.SELECTIONS.contains(lexer.text())) {
             throw lexer.expected("a kind of comdat, such as 'any'");
         }
         module.comdats.put(name, new Global.Comdat(name.toString(), lexer.text()));

@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The edges between the blocks of a body, by block id, and what dominates what. */
-final class FlowGraph implements DominatorTree.Graph {
+public final class FlowGraph implements DominatorTree.Graph {
     private final IrInstruction[] terminators;
     private final int[] firstPredecessor;
     private final int[] predecessors;
@@ -18,7 +18,7 @@ final class FlowGraph implements DominatorTree.Graph {
 
     private final DominatorTree dominators;
 
-    FlowGraph(List<IrBlock> blocks) {
+    public FlowGraph(List<IrBlock> blocks) {
         int count = blocks.size();
         terminators = new IrInstruction[count];
         landingPads = new boolean[count];
@@ -59,6 +59,10 @@ final class FlowGraph implements DominatorTree.Graph {
             index++;
         }
         return instructions.get(index).opcode() == IrOpcode.LANDINGPAD;
+    }
+
+    public DominatorTree dominators() {
+        return dominators;
     }
 
     boolean isLandingPad(int block) {
