@@ -44,12 +44,12 @@ public final class AliasAnalysis {
     }
 
     /** Of a load or a store. */
-    public Footprint footprint(Instruction access) {
-        return footprint(
+    public MemoryRange rangeOf(Instruction access) {
+        return rangeOf(
                 access.register(1), access.access().size(), access.access().aliasType());
     }
 
-    public Footprint footprint(int address, long size, @Nullable AliasType type) {
+    public MemoryRange rangeOf(int address, long size, @Nullable AliasType type) {
         int base = address;
         long offset = 0;
         Instruction definition = registers.definition(base);
@@ -62,8 +62,8 @@ public final class AliasAnalysis {
                 definition.operation() == Operation.FRAME_ADDRESS || definition.operation() == Operation.SYMBOL_ADDRESS;
         int object = hasPointers || isFixed ? objects.objectOf(base) : MemoryObjects.ANY;
         return isFixed
-                ? new Footprint(Operand.NO_REGISTER, offset + definition.immediate(2), size, object, type)
-                : new Footprint(base, offset, size, object, type);
+                ? new MemoryRange(Operand.NO_REGISTER, offset + definition.immediate(2), size, object, type)
+                : new MemoryRange(base, offset, size, object, type);
     }
 
     private boolean addsConstant(Instruction definition) {
@@ -72,17 +72,17 @@ public final class AliasAnalysis {
     }
 
     /** What a store, a copy, a fill or a lifetime marker overwrites; null for all other instructions. */
-    public @Nullable Footprint written(Instruction instruction) {
+    public @Nullable MemoryRange written(Instruction instruction) {
         return switch (instruction.operation()) {
-            case STORE -> instruction.access().isPlain() ? footprint(instruction) : null;
+            case STORE -> instruction.access().isPlain() ? rangeOf(instruction) : null;
             case MEMORY_COPY, MEMORY_MOVE, MEMORY_SET ->
                 instruction.hasSideEffects() ? null : blockOperand(instruction, 0);
             case LIFETIME_START, LIFETIME_END -> {
                 FrameObject object = instruction.frameObject(0);
-                yield new Footprint(
+                yield new MemoryRange(
                         Operand.NO_REGISTER,
                         0,
-                        Math.min(object.size(), Footprint.UNBOUNDED),
+                        Math.min(object.size(), MemoryRange.UNBOUNDED),
                         MemoryObjects.of(object),
                         null);
             }
@@ -91,15 +91,15 @@ public final class AliasAnalysis {
     }
 
     /** The destination (0) or the source (1) of a copy. */
-    public Footprint blockOperand(Instruction instruction, int index) {
+    public MemoryRange blockOperand(Instruction instruction, int index) {
         int size = instruction.register(2);
         boolean bounded = registers.isConstant(size)
-                && Long.compareUnsigned(registers.constantValue(size), Footprint.UNBOUNDED) < 0;
-        return footprint(
-                instruction.register(index), bounded ? registers.constantValue(size) : Footprint.UNBOUNDED, null);
+                && Long.compareUnsigned(registers.constantValue(size), MemoryRange.UNBOUNDED) < 0;
+        return rangeOf(
+                instruction.register(index), bounded ? registers.constantValue(size) : MemoryRange.UNBOUNDED, null);
     }
 
-    public boolean mayOverlap(Footprint first, Footprint second) {
+    public boolean mayOverlap(MemoryRange first, MemoryRange second) {
         if (first.hasOriginOf(second)) {
             return first.overlapsAtSameOrigin(second);
         }
@@ -110,22 +110,22 @@ public final class AliasAnalysis {
     }
 
     /** Whether a {@link #isWriter writer} may change what a plain load reads. */
-    public boolean mayChange(Instruction writer, Footprint footprint) {
-        Footprint written = written(writer);
+    public boolean mayChange(Instruction writer, MemoryRange range) {
+        MemoryRange written = written(writer);
         if (written != null) {
-            return mayOverlap(written, footprint);
+            return mayOverlap(written, range);
         }
-        return !isPrivate(footprint) && !onlyReads(writer);
+        return !isPrivate(range) && !onlyReads(writer);
     }
 
     /** Whether the instruction, or whoever gains control because of it, may read the bytes. */
-    public boolean mayRead(Instruction instruction, Footprint footprint) {
+    public boolean mayRead(Instruction instruction, MemoryRange range) {
         if (instruction.hasSideEffects() && !isLifetimeMarker(instruction)) {
-            return !isPrivateLocal(footprint);
+            return !isPrivateLocal(range);
         }
         return switch (instruction.operation()) {
-            case LOAD, ZERO_EXTENDING_LOAD, SIGN_EXTENDING_LOAD -> mayOverlap(footprint(instruction), footprint);
-            case MEMORY_COPY, MEMORY_MOVE -> mayOverlap(blockOperand(instruction, 1), footprint);
+            case LOAD, ZERO_EXTENDING_LOAD, SIGN_EXTENDING_LOAD -> mayOverlap(rangeOf(instruction), range);
+            case MEMORY_COPY, MEMORY_MOVE -> mayOverlap(blockOperand(instruction, 1), range);
             default -> instruction.has(Property.READS_MEMORY) || instruction.operation() == Operation.INLINE_ASSEMBLY;
         };
     }
@@ -138,17 +138,17 @@ public final class AliasAnalysis {
         return !effects.isEmpty() && !effects.contains("write");
     }
 
-    private boolean isPrivate(Footprint footprint) {
-        return hasPointers && objects.isPrivate(footprint.object());
+    private boolean isPrivate(MemoryRange range) {
+        return hasPointers && objects.isPrivate(range.object());
     }
 
     /** Whether the bytes lie in a local variable that only this function's plain accesses reach. */
-    public boolean isPrivateLocal(Footprint footprint) {
-        return isLocal(footprint) && isPrivate(footprint);
+    public boolean isPrivateLocal(MemoryRange range) {
+        return isLocal(range) && isPrivate(range);
     }
 
-    public boolean isLocal(Footprint footprint) {
-        return objects.localOf(footprint.object()) != null;
+    public boolean isLocal(MemoryRange range) {
+        return objects.localOf(range.object()) != null;
     }
 
     /** Whether a load cannot fault, wherever it is put. */

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MemoryChains {
     private static final int MOST_STEPS = 100;
+    private static final int FEW_STEPS = 8;
 
     private final AliasAnalysis aliases;
     private final @Nullable Instruction[] previousWriters;
@@ -37,22 +38,22 @@ public final class MemoryChains {
         }
     }
 
-    /** The last writer before an instruction in its block that may change the bytes; null if none does. */
-    public @Nullable Instruction changerBefore(Instruction instruction, Footprint footprint) {
-        steps = 0;
-        return firstChanger(previousWriters[instruction.id()], null, footprint);
+    public boolean followsWriter(Instruction instruction) {
+        return previousWriters[instruction.id()] != null;
     }
 
-    /** The same for a whole block. It goes on counting the steps of the last question. */
-    public @Nullable Instruction changerIn(Block block, Footprint footprint) {
-        return firstChanger(lastWriters[block.id()], null, footprint);
+    /** The last writer before an instruction in its block that may change the bytes, if it is one of the last few. */
+    public @Nullable Instruction changerBefore(Instruction instruction, MemoryRange range) {
+        steps = MOST_STEPS - FEW_STEPS;
+        Instruction changer = firstChanger(previousWriters[instruction.id()], null, range);
+        return steps > MOST_STEPS ? null : changer;
     }
 
     /** Whether the bytes are the same just before {@code later} as just after an instruction that dominates it. */
-    public boolean isUnchanged(Footprint footprint, Instruction earlier, Instruction later) {
+    public boolean isUnchanged(MemoryRange range, Instruction earlier, Instruction later) {
         steps = 0;
         Block home = earlier.block();
-        if (firstChanger(previousWriters[later.id()], later.isIn(home) ? earlier : null, footprint) != null) {
+        if (firstChanger(previousWriters[later.id()], later.isIn(home) ? earlier : null, range) != null) {
             return false;
         }
         walk++;
@@ -63,7 +64,7 @@ public final class MemoryChains {
         while (!pending.isEmpty()) {
             Block block = pending.removeLast();
             for (int index = 0; index < block.predecessorCount(); index++) {
-                if (++steps > MOST_STEPS || !passes(block.predecessor(index), earlier, footprint)) {
+                if (++steps > MOST_STEPS || !passes(block.predecessor(index), earlier, range)) {
                     return false;
                 }
             }
@@ -71,7 +72,7 @@ public final class MemoryChains {
         return true;
     }
 
-    private boolean passes(Block block, Instruction earlier, Footprint footprint) {
+    private boolean passes(Block block, Instruction earlier, MemoryRange range) {
         if (visits[block.id()] == walk) {
             return true;
         }
@@ -79,17 +80,17 @@ public final class MemoryChains {
         if (!earlier.isIn(block)) {
             pending.add(block);
         }
-        return firstChanger(lastWriters[block.id()], earlier.isIn(block) ? earlier : null, footprint) == null;
+        return firstChanger(lastWriters[block.id()], earlier.isIn(block) ? earlier : null, range) == null;
     }
 
     /** Walks back from {@code start}, to just after {@code end} or to the top of the block. */
     private @Nullable Instruction firstChanger(
-            @Nullable Instruction start, @Nullable Instruction end, Footprint footprint) {
+            @Nullable Instruction start, @Nullable Instruction end, MemoryRange range) {
         for (Instruction writer = start; writer != null; writer = previousWriters[writer.id()]) {
-            if (end != null && !end.comesBefore(writer)) {
+            if (end != null && writer.isPlaced() && !end.comesBefore(writer)) {
                 return null;
             }
-            if (++steps > MOST_STEPS || (writer.isPlaced() && aliases.mayChange(writer, footprint))) {
+            if (++steps > MOST_STEPS || (writer.isPlaced() && aliases.mayChange(writer, range))) {
                 return writer;
             }
         }

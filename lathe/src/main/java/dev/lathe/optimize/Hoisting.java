@@ -151,7 +151,7 @@ public final class Hoisting {
             }
             boolean isLoad = instruction.operation() == Operation.LOAD;
             if (Motion.readsMutableMemory(instruction)
-                    && !(isLoad && effects.preserves(aliases.footprint(instruction)))) {
+                    && !(isLoad && effects.preserves(aliases.rangeOf(instruction), List.of()))) {
                 return false;
             }
             return (isLoad && aliases.isDereferenceable(instruction)) || effects.isSureToRun(instruction);

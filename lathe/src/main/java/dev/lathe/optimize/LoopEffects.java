@@ -2,8 +2,8 @@ package dev.lathe.optimize;
 
 import dev.lathe.analysis.AliasAnalysis;
 import dev.lathe.analysis.Dominators;
-import dev.lathe.analysis.Footprint;
 import dev.lathe.analysis.Loop;
+import dev.lathe.analysis.MemoryRange;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Property;
@@ -56,13 +56,13 @@ final class LoopEffects {
         }
     }
 
-    /** Whether nothing in the loop may change the bytes. */
-    boolean preserves(Footprint footprint) {
+    /** Whether nothing in the loop may change the bytes, but for the given instructions. */
+    boolean preserves(MemoryRange range, List<Instruction> exceptions) {
         if (hasTooManyWriters) {
             return false;
         }
         for (int index = 0; index < writers.size(); index++) {
-            if (aliases.mayChange(writers.get(index), footprint)) {
+            if (aliases.mayChange(writers.get(index), range) && !exceptions.contains(writers.get(index))) {
                 return false;
             }
         }

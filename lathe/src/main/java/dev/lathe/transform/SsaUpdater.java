@@ -43,6 +43,7 @@ public final class SsaUpdater {
     private int[] atStart = {};
     private int[] atEnd = {};
     private int model;
+    private long work;
 
     public SsaUpdater(MachineFunction function) {
         this.function = function;
@@ -64,6 +65,11 @@ public final class SsaUpdater {
         }
     }
 
+    /** How many blocks all questions so far have walked through. A pass can keep to a budget by it. */
+    public long work() {
+        return work;
+    }
+
     /** Says what the variable holds at the end of a block. All definitions come before the first question. */
     public void define(Block block, int value) {
         atEnd[block.id()] = value;
@@ -74,6 +80,21 @@ public final class SsaUpdater {
     public void rewrite(Instruction user, int operandIndex) {
         Block block = user.useBlock(operandIndex);
         user.setRegister(operandIndex, user.isPhi() ? valueAtEnd(block) : valueAtStart(block));
+    }
+
+    /** Rewrites all uses of a register but those in the block that defines it. */
+    public void rewriteUsesOutside(Block home, int register) {
+        List<Instruction> users = new ArrayList<>();
+        IntList operandIndices = new IntList();
+        for (int use = 0; use < registers.useCount(register); use++) {
+            if (registers.user(register, use).useBlock(registers.useOperandIndex(register, use)) != home) {
+                users.add(registers.user(register, use));
+                operandIndices.add(registers.useOperandIndex(register, use));
+            }
+        }
+        for (int use = 0; use < users.size(); use++) {
+            rewrite(users.get(use), operandIndices.get(use));
+        }
     }
 
     public int valueAtEnd(Block block) {
@@ -101,6 +122,7 @@ public final class SsaUpdater {
         int value = atStart[block.id()];
         while (value == NO_REGISTER) {
             path.add(block);
+            work += Math.max(1, block.predecessorCount());
             if (block.predecessorCount() > 1) {
                 value = newPhi(block);
             } else if (block.predecessorCount() == 0 || path.size() > function.blockIdLimit()) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param size {@link #UNBOUNDED} if it is not known
  * @param object what the address points into, as {@link MemoryObjects} numbers them
  */
-public record Footprint(
+public record MemoryRange(
         int base,
         long offset,
         long size,
@@ -20,16 +20,21 @@ public record Footprint(
     public static final long UNBOUNDED = Integer.MAX_VALUE;
 
     /** Whether the offsets of the two can be compared. */
-    public boolean hasOriginOf(Footprint other) {
+    public boolean hasOriginOf(MemoryRange other) {
         return base == other.base && (base != Operand.NO_REGISTER || object == other.object);
     }
 
-    public boolean covers(Footprint other) {
+    /** For questions about overwritten bytes, which may change their type from one store to the next. */
+    public MemoryRange untyped() {
+        return type == null ? this : new MemoryRange(base, offset, size, object, null);
+    }
+
+    public boolean covers(MemoryRange other) {
         long distance = other.offset - offset;
         return hasOriginOf(other) && size != UNBOUNDED && distance >= 0 && distance <= size - other.size;
     }
 
-    boolean overlapsAtSameOrigin(Footprint other) {
+    boolean overlapsAtSameOrigin(MemoryRange other) {
         long distance = other.offset - offset;
         return size == UNBOUNDED || other.size == UNBOUNDED || (distance < size && distance > -other.size);
     }
