@@ -93,5 +93,16 @@ define i32 @main(i32 %one) {
   %some = icmp ne i32 %highest, 0
   %some64 = zext i1 %some to i64
   call void @check(i32 18, i64 %some64, i64 1)
+
+  %wide = zext i64 %x to i128
+  %upper = shl i128 %wide, 64
+  %raised = call i128 asm "addq $$2, $0", "=r,0"(i128 %upper)
+  %isPair = icmp eq i128 %raised, 18446744073709551618
+  %isPair64 = zext i1 %isPair to i64
+  call void @check(i32 19, i64 %isPair64, i64 1)
+
+  ; The first alternative wants a constant, so the second is taken.
+  %second = call i64 asm "movq $1, $0", "=r|r,i|m"(i64 %x)
+  call void @check(i32 20, i64 %second, i64 1)
   ret i32 0
 }

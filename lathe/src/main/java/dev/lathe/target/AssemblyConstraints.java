@@ -12,9 +12,9 @@ public interface AssemblyConstraints {
      * The registers that a code asks for.
      *
      * @param carrier the legal type in which the value, or each part of it, is held
-     * @param fixed the physical register of each part, lowest first; empty for any one register of the class
+     * @param fixed the physical register of each part, lowest first; empty for any registers of the class
      */
-    record Registers(MachineType carrier, RegisterClass registerClass, List<Integer> fixed) {}
+    record Registers(MachineType carrier, int parts, RegisterClass registerClass, List<Integer> fixed) {}
 
     /** Null if the code names no register that can hold the type. */
     @Nullable

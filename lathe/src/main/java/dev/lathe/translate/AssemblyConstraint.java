@@ -1,7 +1,9 @@
 package dev.lathe.translate;
 
 import dev.lathe.diagnostic.InvalidInputException;
+import dev.lathe.diagnostic.UnsupportedInputException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -19,10 +21,25 @@ record AssemblyConstraint(Role role, boolean early, boolean indirect, List<Strin
         CLOBBER
     }
 
-    static List<AssemblyConstraint> parseAll(String text) {
+    private static final int LENGTH_LIMIT = 4096;
+
+    /** How many alternatives, which {@code |} separates, the entries of a constraint string have at most. */
+    static int countAlternatives(String text) {
+        if (text.length() > LENGTH_LIMIT) {
+            throw new UnsupportedInputException(
+                    null, "assembly constraints are longer than " + LENGTH_LIMIT + " bytes");
+        }
+        return Arrays.stream(text.split(",", -1))
+                .mapToInt(entry -> entry.split("\\|", -1).length)
+                .max()
+                .orElse(1);
+    }
+
+    /** The entries in one alternative; an entry that has fewer repeats its last. */
+    static List<AssemblyConstraint> parseAll(String text, int alternative) {
         List<AssemblyConstraint> constraints = new ArrayList<>();
         for (String entry : text.isEmpty() ? new String[0] : text.split(",", -1)) {
-            AssemblyConstraint constraint = parse(entry);
+            AssemblyConstraint constraint = parse(entry, alternative);
             int tiedTo = constraint.tiedTo;
             if (tiedTo >= 0
                     && (constraint.role != Role.INPUT
@@ -36,8 +53,7 @@ record AssemblyConstraint(Role role, boolean early, boolean indirect, List<Strin
         return constraints;
     }
 
-    /** Of several alternatives, which {@code |} separates, only the first counts. */
-    private static AssemblyConstraint parse(String entry) {
+    private static AssemblyConstraint parse(String entry, int alternative) {
         Role role = entry.startsWith("=")
                 ? Role.OUTPUT
                 : entry.startsWith("~") ? Role.CLOBBER : entry.startsWith("!") ? Role.LABEL : Role.INPUT;
@@ -46,6 +62,9 @@ record AssemblyConstraint(Role role, boolean early, boolean indirect, List<Strin
             position++;
         }
         String marks = entry.substring(0, position);
+        for (int skipped = 0; skipped < alternative && entry.indexOf('|', position) >= 0; skipped++) {
+            position = entry.indexOf('|', position) + 1;
+        }
         List<String> codes = new ArrayList<>();
         int tiedTo = -1;
         while (position < entry.length() && entry.charAt(position) != '|') {

@@ -21,10 +21,8 @@ import dev.lathe.mir.MachineType;
 import dev.lathe.mir.MemoryAccess;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
-import dev.lathe.mir.RegisterClass;
 import dev.lathe.mir.RegisterTable;
 import dev.lathe.object.Symbol;
-import dev.lathe.object.SymbolModifier;
 import dev.lathe.support.Bits;
 import dev.lathe.support.IntList;
 import dev.lathe.target.AssemblyConstraints;
@@ -35,14 +33,10 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Turns one call of inline assembly into {@link Operation#INLINE_ASSEMBLY}.
- *
- * <p>Of the places that a constraint allows it picks an immediate, then a register, then memory; but memory first for a
- * value that is already there, or when the statement would run out of registers.
  *
  * <pre>
  * call i32 asm "add $2, $0", "=r,0,ri,~{rcx}"(i32 %x, i32 5)
@@ -50,43 +44,8 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class InlineAssemblyTranslation {
-    private static final String MEMORY_CODES = "moV<>gX";
-    /** The stack pointer, the frame pointer and a base pointer may all be unavailable. */
-    private static final int RESERVED_REGISTERS = 3;
-
-    private static final int CONSTRAINT_LIMIT = 256;
-
-    /** One constraint that is no clobber, with what the call gives for it and the place that it gets. */
-    private static final class Item {
-        final AssemblyConstraint constraint;
-        final MachineType type;
-        /** An input, the address of an indirect value, or none. */
-        final int given;
-
-        Form form = Form.REGISTER;
-        String code = "";
-
-        @Nullable
-        Registers registers;
-
-        /** The input that shares the place of this output. */
-        @Nullable
-        Item partner;
-
-        int address;
-        int firstOperand;
-        long[] operands = {};
-
-        Item(AssemblyConstraint constraint, MachineType type, int given) {
-            this.constraint = constraint;
-            this.type = type;
-            this.given = given;
-        }
-
-        boolean isOutput() {
-            return constraint.role() == Role.OUTPUT;
-        }
-    }
+    /** All aggregates of at least this many bytes count as having this many. */
+    private static final int LARGE_AGGREGATE = 128;
 
     private final Builder builder;
     private final RegisterTable table;
@@ -95,11 +54,12 @@ final class InlineAssemblyTranslation {
     private final DataLayout layout;
     private final IrInstruction call;
     private final InlineAssembly assembly;
-    private final List<Item> items = new ArrayList<>();
+    private final List<AssemblyOperand> items = new ArrayList<>();
     private final List<Registers> clobbers = new ArrayList<>();
     private final List<String> otherClobbers = new ArrayList<>();
     private final List<Long> operands = new ArrayList<>();
-    private @Nullable Item exit;
+    private final AssemblyPlaces places;
+    private @Nullable AssemblyOperand exit;
 
     InlineAssemblyTranslation(
             Translation translation, AssemblyConstraints machine, IrInstruction call, InlineAssembly assembly) {
@@ -110,18 +70,14 @@ final class InlineAssemblyTranslation {
         this.machine = machine;
         this.call = call;
         this.assembly = assembly;
+        places = new AssemblyPlaces(builder.function(), machine, items, clobbers);
     }
 
     /** Makes the instruction, from a register for each of the call's arguments and the labels of a {@code callbr}. */
     Instruction emit(int[] arguments, List<Symbol> labels) {
-        readConstraints(arguments, labels);
-        for (Item item : items) {
-            if (item.constraint.role() != Role.LABEL) {
-                choose(item);
-                makeOperands(item);
-            }
-        }
-        if (!labels.isEmpty() && items.stream().anyMatch(Item::isOutput)) {
+        choosePlaces(arguments, labels);
+        items.forEach(this::makeOperands);
+        if (!labels.isEmpty() && items.stream().anyMatch(AssemblyOperand::isOutput)) {
             addExit();
         }
         orderOperands();
@@ -147,10 +103,31 @@ final class InlineAssemblyTranslation {
         return instruction;
     }
 
+    /** Takes the first alternative in which every operand has a place. */
+    private void choosePlaces(int[] arguments, List<Symbol> labels) {
+        int alternatives = AssemblyConstraint.countAlternatives(assembly.constraints());
+        for (int alternative = 0; ; alternative++) {
+            readConstraints(AssemblyConstraint.parseAll(assembly.constraints(), alternative), arguments, labels);
+            AssemblyOperand homeless = places.chooseAll();
+            if (homeless == null) {
+                return;
+            }
+            if (alternative == alternatives - 1) {
+                throw new UnsupportedInputException(
+                        null,
+                        "no place meets the assembly constraint '" + homeless.constraint + "' for a value of type "
+                                + homeless.type);
+            }
+            items.clear();
+            clobbers.clear();
+            otherClobbers.clear();
+        }
+    }
+
     private void addExit() {
         AssemblyConstraint anyRegister = new AssemblyConstraint(Role.OUTPUT, false, false, List.of("r"), -1);
-        exit = new Item(anyRegister, MachineType.I32, Operand.NO_REGISTER);
-        choose(exit);
+        exit = new AssemblyOperand(anyRegister, MachineType.I32, Operand.NO_REGISTER);
+        places.choose(exit);
         makeOperands(exit);
         exit.code = AssemblyText.EXIT_CODE;
         items.add(exit);
@@ -164,7 +141,7 @@ final class InlineAssemblyTranslation {
     /** Stores the indirect outputs and gives the others. The builder must be where the text continues at its end. */
     int[] results() {
         IntList results = new IntList();
-        for (Item item : items) {
+        for (AssemblyOperand item : items) {
             if (item.isOutput() && !item.constraint.indirect() && !item.code.equals(AssemblyText.EXIT_CODE)) {
                 results.add(outputValue(item));
             } else if (item.isOutput() && item.constraint.indirect() && item.address != item.given) {
@@ -183,14 +160,11 @@ final class InlineAssemblyTranslation {
                 && items.stream().noneMatch(item -> item.form == Form.MEMORY);
     }
 
-    private void readConstraints(int[] arguments, List<Symbol> labels) {
-        if (assembly.constraints().chars().filter(next -> next == ',').count() >= CONSTRAINT_LIMIT) {
-            throw new UnsupportedInputException(null, "assembly has more than " + CONSTRAINT_LIMIT + " constraints");
-        }
+    private void readConstraints(List<AssemblyConstraint> constraints, int[] arguments, List<Symbol> labels) {
         Iterator<Types.Field> results = types.fieldsOf(call.type()).iterator();
         Iterator<Symbol> targets = labels.iterator();
         int next = 0;
-        for (AssemblyConstraint constraint : AssemblyConstraint.parseAll(assembly.constraints())) {
+        for (AssemblyConstraint constraint : constraints) {
             if (constraint.role() == Role.CLOBBER) {
                 addClobber(constraint.toString());
             } else if (constraint.role() == Role.LABEL) {
@@ -198,13 +172,13 @@ final class InlineAssemblyTranslation {
                 items.add(label(constraint, targets.next()));
             } else if (constraint.role() == Role.OUTPUT && !constraint.indirect()) {
                 require(results.hasNext());
-                items.add(new Item(constraint, results.next().type(), Operand.NO_REGISTER));
+                items.add(new AssemblyOperand(constraint, results.next().type(), Operand.NO_REGISTER));
             } else {
                 require(next < arguments.length
                         && (!constraint.indirect()
                                 || table.type(arguments[next]).isPointer()));
                 MachineType type = constraint.indirect() ? elementType(next) : table.type(arguments[next]);
-                items.add(new Item(constraint, type, arguments[next++]));
+                items.add(new AssemblyOperand(constraint, type, arguments[next++]));
             }
             if (constraint.tiedTo() >= 0) {
                 require(clobbers.isEmpty() && otherClobbers.isEmpty());
@@ -229,14 +203,14 @@ final class InlineAssemblyTranslation {
         }
     }
 
-    private Item label(AssemblyConstraint constraint, Symbol target) {
-        Item item = new Item(constraint, types.pointer(), Operand.NO_REGISTER);
+    private AssemblyOperand label(AssemblyConstraint constraint, Symbol target) {
+        AssemblyOperand item = new AssemblyOperand(constraint, types.pointer(), Operand.NO_REGISTER);
         item.code = AssemblyText.LABEL_CODE;
-        setImmediate(item, builder.function().symbol(target));
+        item.setImmediate(builder.function().symbol(target));
         return item;
     }
 
-    /** What an indirect argument points to. An aggregate counts as an integer of its size, if a register could hold it. */
+    /** What an indirect argument points to. An aggregate counts as an integer of its size. */
     private MachineType elementType(int argument) {
         Signature signature = call.detail(Detail.Call.class).signature();
         Attributes.Attribute stated =
@@ -247,90 +221,10 @@ final class InlineAssemblyTranslation {
         }
         return Types.isSingle(type)
                 ? types.of(type)
-                : MachineType.integer(Math.clamp(layout.allocationSize(type), 1, 128) * Byte.SIZE);
+                : MachineType.integer(Math.clamp(layout.allocationSize(type), 1, LARGE_AGGREGATE) * Byte.SIZE);
     }
 
-    private void choose(Item item) {
-        AssemblyConstraint constraint = item.constraint;
-        if (constraint.tiedTo() >= 0) {
-            Item output = items.get(constraint.tiedTo());
-            item.form = output.form;
-            item.code = output.code;
-            item.registers = output.registers;
-            return;
-        }
-        if (!item.isOutput() && !constraint.indirect() && chooseImmediate(item)) {
-            return;
-        }
-        boolean allowsMemory = constraint.allows(MEMORY_CODES) || constraint.allows("p");
-        boolean prefersMemory = allowsMemory && item.partner == null && constraint.indirect();
-        for (String code : prefersMemory ? List.<String>of() : constraint.codes()) {
-            Registers registers = machine.registers(code, item.type);
-            if (registers != null && !(allowsMemory && item.partner == null && isCrowded(registers))) {
-                item.code = code;
-                item.registers = registers;
-                return;
-            }
-            if (!allowsMemory && machine.passesThroughMemory(code, item.type)) {
-                item.code = code;
-                item.form = Form.MEMORY;
-                return;
-            }
-        }
-        if (!allowsMemory) {
-            throw new UnsupportedInputException(
-                    null,
-                    "no place meets the assembly constraint '" + constraint + "' for a value of type " + item.type);
-        }
-        item.code = constraint.allows(MEMORY_CODES) ? "m" : "p";
-        item.form = Form.MEMORY;
-    }
-
-    private boolean isCrowded(Registers wanted) {
-        RegisterClass registers = wanted.registerClass();
-        long taken = clobbers.stream()
-                .filter(clobber -> registers.contains(clobber.fixed().getFirst()))
-                .count();
-        return taken + items.size() > registers.size() - RESERVED_REGISTERS;
-    }
-
-    private boolean chooseImmediate(Item item) {
-        AssemblyConstraint constraint = item.constraint;
-        if (!table.isLeaf(item.given) || item.type.isVector()) {
-            return false;
-        }
-        Instruction leaf = table.definition(item.given);
-        if (leaf.operation() == Operation.SYMBOL_ADDRESS) {
-            // Position-independent code cannot have an address as an immediate, so any other place is better.
-            boolean allowed = constraint.allows("X")
-                    || constraint.codes().contains("^Ws")
-                    || (constraint.allows("ise") && !constraint.allows("rqmg"));
-            long offset = leaf.immediate(2);
-            return allowed
-                    && offset == (int) offset
-                    && setImmediate(item, builder.function().symbol(leaf.symbol(1), SymbolModifier.NONE, (int) offset));
-        }
-        if (leaf.operation() != Operation.CONSTANT || (item.type.isFloat() && constraint.allows("rx"))) {
-            return false;
-        }
-        long value = item.type == MachineType.I1 ? leaf.immediate(1) & 1 : leaf.immediate(1);
-        for (String code : constraint.codes()) {
-            OptionalLong written = machine.immediate(code, value, item.type.bits());
-            if (written.isPresent()) {
-                return setImmediate(item, builder.function().immediate(written.getAsLong()));
-            }
-        }
-        boolean allowed = constraint.allows("inXEF") && (value == (int) value || !constraint.allows("r"));
-        return allowed && setImmediate(item, builder.function().immediate(value));
-    }
-
-    private static boolean setImmediate(Item item, long operand) {
-        item.form = Form.IMMEDIATE;
-        item.operands = new long[] {operand};
-        return true;
-    }
-
-    private void makeOperands(Item item) {
+    private void makeOperands(AssemblyOperand item) {
         Registers registers = item.registers;
         if (registers != null) {
             makeRegisterOperands(item, registers);
@@ -341,13 +235,14 @@ final class InlineAssemblyTranslation {
         }
     }
 
-    private int addressOf(Item item) {
+    private int addressOf(AssemblyOperand item) {
         boolean sharesMemory = item.constraint.tiedTo() >= 0 && item.code.equals("m");
         if (item.code.equals("p") || (item.constraint.indirect() && item.code.equals("m") && !sharesMemory)) {
             return item.given;
         }
         int address = sharesMemory ? items.get(item.constraint.tiedTo()).address : newSlot(item.type);
-        if (!item.isOutput()) {
+        boolean isThere = item.constraint.indirect() && item.given == address;
+        if (!item.isOutput() && !isThere) {
             builder.store(inputValue(item), address, MemoryAccess.of(item.type.bytes(), 1));
         }
         return address;
@@ -359,9 +254,9 @@ final class InlineAssemblyTranslation {
         return builder.frameAddress(types.pointer(), slot, 0);
     }
 
-    private void makeRegisterOperands(Item item, Registers registers) {
+    private void makeRegisterOperands(AssemblyOperand item, Registers registers) {
         MachineType carrier = registers.carrier();
-        item.operands = new long[Math.max(1, registers.fixed().size())];
+        item.operands = new long[registers.parts()];
         int whole = item.isOutput() ? Operand.NO_REGISTER : convert(inputValue(item), wholeType(item, carrier));
         for (int part = 0; part < item.operands.length; part++) {
             // The class is a demand of this instruction only, so an input gets a register of its own.
@@ -380,7 +275,7 @@ final class InlineAssemblyTranslation {
         }
     }
 
-    private static MachineType wholeType(Item item, MachineType carrier) {
+    private static MachineType wholeType(AssemblyOperand item, MachineType carrier) {
         return item.operands.length == 1 ? carrier : MachineType.integer(carrier.bits() * item.operands.length);
     }
 
@@ -388,16 +283,19 @@ final class InlineAssemblyTranslation {
         return convert(builder.binaryWith(Operation.LOGICAL_SHIFT_RIGHT, whole, (long) part * carrier.bits()), carrier);
     }
 
-    private int inputValue(Item item) {
+    private int inputValue(AssemblyOperand item) {
+        if (item.constraint.indirect() && item.type.bytes() >= LARGE_AGGREGATE) {
+            throw new UnsupportedInputException(null, "an operand of assembly is too large to be copied");
+        }
         return item.constraint.indirect() ? builder.load(item.type, item.given, accessThrough(item)) : item.given;
     }
 
-    private MemoryAccess accessThrough(Item item) {
+    private MemoryAccess accessThrough(AssemblyOperand item) {
         int space = table.type(item.given).addressSpace();
         return new MemoryAccess(item.type.bytes(), 1, space, false, Ordering.NOT_ATOMIC, "", false);
     }
 
-    private int outputValue(Item item) {
+    private int outputValue(AssemblyOperand item) {
         if (item.registers == null) {
             return builder.load(item.type, item.address, MemoryAccess.of(item.type.bytes(), 1));
         }
@@ -424,13 +322,13 @@ final class InlineAssemblyTranslation {
 
     /** Definitions come first, and tied uses are in the order of their definitions. */
     private void orderOperands() {
-        List<Item> definitions = items.stream()
+        List<AssemblyOperand> definitions = items.stream()
                 .filter(item -> item.isOutput() && item.form == Form.REGISTER)
                 .toList();
         definitions.forEach(this::append);
         checkFixedRegisters();
         clobbers.forEach(this::appendClobber);
-        List<Item> partners = definitions.stream()
+        List<AssemblyOperand> partners = definitions.stream()
                 .map(item -> item.partner)
                 .filter(Objects::nonNull)
                 .toList();
@@ -441,7 +339,7 @@ final class InlineAssemblyTranslation {
     }
 
     private void checkFixedRegisters() {
-        for (Item item : items) {
+        for (AssemblyOperand item : items) {
             for (long operand : item.operands) {
                 int register = Operand.isVirtual(operand) ? Operand.fixedRegister(operand) : Operand.NO_REGISTER;
                 if (register != Operand.NO_REGISTER && countFixed(register, item.isOutput()) > 1) {
@@ -460,7 +358,7 @@ final class InlineAssemblyTranslation {
                 .count();
     }
 
-    private void append(Item item) {
+    private void append(AssemblyOperand item) {
         item.firstOperand = operands.size();
         Arrays.stream(item.operands).forEach(operands::add);
     }

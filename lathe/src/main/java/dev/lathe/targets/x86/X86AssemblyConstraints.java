@@ -40,7 +40,8 @@ final class X86AssemblyConstraints implements AssemblyConstraints {
             case "X" -> registers(type.isFloat() || type.isVector() ? "x" : "r", type);
             case "A" ->
                 type.bits() == 2 * Long.SIZE
-                        ? new Registers(MachineType.I64, X86Registers.GPR, List.of(X86Registers.RAX, X86Registers.RDX))
+                        ? new Registers(
+                                MachineType.I64, 2, X86Registers.GPR, List.of(X86Registers.RAX, X86Registers.RDX))
                         : registers("a", type);
             default -> named(SINGLE_REGISTERS.getOrDefault(code, code), type);
         };
@@ -70,11 +71,12 @@ final class X86AssemblyConstraints implements AssemblyConstraints {
 
     private static @Nullable Registers general(RegisterClass registers, MachineType type, List<Integer> fixed) {
         if (type.bits() > Long.SIZE) {
-            return null;
+            boolean isPair = fixed.isEmpty() && type.bits() <= 2 * Long.SIZE && !type.isVector();
+            return isPair ? new Registers(MachineType.I64, 2, registers, fixed) : null;
         }
         boolean staysPointer = type.isPointer() && !type.isVector();
         MachineType integer = MachineType.integer(Math.max(Byte.SIZE, 1 << Bits.ceilingLog2(type.bits())));
-        return new Registers(staysPointer ? type : integer, registers, fixed);
+        return new Registers(staysPointer ? type : integer, 1, registers, fixed);
     }
 
     private @Nullable Registers vector(MachineType type, List<Integer> fixed) {
@@ -85,7 +87,7 @@ final class X86AssemblyConstraints implements AssemblyConstraints {
         MachineType carrier = bits == Float.SIZE
                 ? MachineType.F32
                 : bits == Double.SIZE ? MachineType.F64 : MachineType.F64.withLanes(bits / Double.SIZE);
-        return new Registers(carrier, X86Registers.XMM, fixed);
+        return new Registers(carrier, 1, X86Registers.XMM, fixed);
     }
 
     @Override

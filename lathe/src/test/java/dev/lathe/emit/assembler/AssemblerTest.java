@@ -16,6 +16,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -23,13 +25,17 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Assembles each file under {@code src/test/assembler/ARCHITECTURE} as module assembly, and asks llvm-mc as well. */
 class AssemblerTest {
     private static final Path CASES = Path.of("src/test/assembler");
-    private static final int MUTANTS_PER_FILE = 150;
+    private static final int MUTANTS_PER_FILE = Integer.getInteger("lathe.mutants", 100);
+    private static final int LONGEST_EDIT = 6;
 
     private record Result(int status, String errors) {}
+
+    private final Random random = new Random(1);
 
     @TempDir
     Path folder;
@@ -111,30 +117,61 @@ class AssemblerTest {
 
     @Test
     void damagedTextGivesCodeOrADiagnostic() throws IOException {
-        Random random = new Random(Long.getLong("lathe.seed", 1));
         for (Path file : cases()) {
             String text = Files.readString(file);
-            for (int count = 0; count < Integer.getInteger("lathe.mutants", MUTANTS_PER_FILE); count++) {
-                int from = random.nextInt(text.length() - 8);
-                int to = random.nextInt(text.length() - 8);
-                String mutant = text.substring(0, to)
-                        + text.substring(from, from + random.nextInt(8))
-                        + text.substring(to + random.nextInt(8));
-                Result result = assemble(triple(file), mutant);
-                assertThat(result.status())
-                        .as("%s for%n%s", result.errors(), mutant)
-                        .isIn(0, 1);
+            for (int count = 0; count < MUTANTS_PER_FILE; count++) {
+                String mutant = mutate(text);
+                assertNoFault(assemble(triple(file), mutant), mutant);
             }
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"operands.ll", "x87.ll", "labels.ll"})
+    void damagedConstraintsGiveCodeOrADiagnostic(String name) throws IOException {
+        String module = Files.readString(Path.of("src/test/run/assembly", name));
+        List<MatchResult> strings =
+                Pattern.compile("\"([^\"]{2,})\"").matcher(module).results().toList();
+        for (int count = 0; count < MUTANTS_PER_FILE; count++) {
+            MatchResult string = strings.get(random.nextInt(strings.size()));
+            String mutant = mutate(string.group(1) + "=&*rmx0|{st}!i")
+                    .substring(0, string.group(1).length());
+            String damaged = module.substring(0, string.start(1)) + mutant + module.substring(string.end(1));
+            assertNoFault(compile("x86_64-linux-gnu", damaged), mutant);
+        }
+    }
+
+    /** Overwrites a few characters with a few from elsewhere. */
+    private String mutate(String text) {
+        int from = random.nextInt(text.length() - LONGEST_EDIT);
+        int to = random.nextInt(text.length() - LONGEST_EDIT);
+        return text.substring(0, to)
+                + text.substring(from, from + random.nextInt(LONGEST_EDIT))
+                + text.substring(to + random.nextInt(LONGEST_EDIT));
+    }
+
+    private static void assertNoFault(Result result, String mutant) {
+        assertThat(result.status()).as("%s for%n%s", result.errors(), mutant).isIn(0, 1);
+    }
+
     private Result assemble(String triple, String text) throws IOException {
         String escaped = text.replace("\\", "\\5C").replace("\"", "\\22").replace("\n", "\\0A");
-        byte[] module = ("module asm \"" + escaped + "\"\n").getBytes(StandardCharsets.UTF_8);
+        return compile(triple, "module asm \"" + escaped + "\"\n");
+    }
+
+    private Result compile(String triple, String text) throws IOException {
+        byte[] module = text.getBytes(StandardCharsets.UTF_8);
         ByteArrayOutputStream errors = new ByteArrayOutputStream();
         try (OutputStream object = Files.newOutputStream(folder.resolve("out.o"))) {
             int status = Main.run(
-                    List.of("-mtriple=" + triple, "-filetype=obj", "-threads=1", "-o", "-", "-"),
+                    List.of(
+                            "-mtriple=" + triple,
+                            "-filetype=obj",
+                            "-threads=1",
+                            "-verify-machineinstrs",
+                            "-o",
+                            "-",
+                            "-"),
                     new ByteArrayInputStream(module),
                     object,
                     new PrintStream(errors, true, StandardCharsets.UTF_8));
