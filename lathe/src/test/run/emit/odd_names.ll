@@ -2,7 +2,7 @@
 
 @"quote\22 and \5C backslash" = global i32 1
 @"line\0A\09.byte 1 # ;" = internal global i32 2
-@"$dollar" = global i32 3, section "odd \22section\22"
+@"$dollar" = global i32 3, section "odd section,#"
 @"1st \C3\A9\FF" = private global i32 4
 @B2_0 = private global i32 5
 @text = global [9 x i8] c"\22\0A\5C\001\FF;#\00"

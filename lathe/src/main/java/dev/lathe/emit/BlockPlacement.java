@@ -178,7 +178,9 @@ final class BlockPlacement {
                 continue;
             }
             float frequency = frequencies.frequency(edge);
-            boolean available = target.waitingEdges == 0 || frequency >= target.waitingFrequency * DOMINANCE;
+            // Nothing follows a way out of the function, so its other predecessors will lie near in any case.
+            float margin = target.blocks.getLast().successorCount() == 0 ? 1 : DOMINANCE;
+            boolean available = target.waitingEdges == 0 || frequency > target.waitingFrequency * margin;
             // A loop that is entered in its middle is best kept near, but takes a jump wherever it lies.
             double gain = target.blocks.getFirst() == edge.to() ? frequency : 0;
             if (available && gain > bestGain) {
