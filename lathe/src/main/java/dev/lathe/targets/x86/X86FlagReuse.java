@@ -180,17 +180,14 @@ final class X86FlagReuse {
     }
 
     private static Outcome outcomeOf(Instruction producer) {
-        String name = producer.opcode().name();
-        if (name.startsWith("AND") || name.startsWith("OR") || name.startsWith("XOR")) {
+        if (X86Opcodes.TABLE.has(producer.opcode(), X86Opcodes.FLAGS_AS_TEST)) {
             return Outcome.AS_TEST;
         }
         // A shift by zero leaves the flags alone.
-        boolean shifts = (name.startsWith("SHL") || name.startsWith("SHR") || name.startsWith("SAR"))
-                && name.endsWith("ri")
-                && producer.immediate(producer.operandCount() - 1) != 0;
-        boolean adds =
-                name.startsWith("ADD") || name.startsWith("SUB") || name.startsWith("NEG") || name.startsWith("BLS");
-        return shifts || adds ? Outcome.ZERO_AND_SIGN : Outcome.NOTHING;
+        boolean byZero = producer.operand(producer.operandCount() - 1) == immediate(0);
+        return X86Opcodes.TABLE.has(producer.opcode(), X86Opcodes.FLAGS_ZERO_SIGN) && !byZero
+                ? Outcome.ZERO_AND_SIGN
+                : Outcome.NOTHING;
     }
 
     private boolean readersHaveConditions() {
@@ -202,7 +199,8 @@ final class X86FlagReuse {
         return true;
     }
 
-    private static int conditionIndex(Instruction reader) {
+    /** Which operand holds the condition that an instruction tests, or -1. */
+    static int conditionIndex(Instruction reader) {
         List<OperandDescriptor> operands = reader.opcode().operands();
         return !operands.isEmpty() && operands.getLast().name().equals("cond") ? operands.size() - 1 : -1;
     }

@@ -17,6 +17,7 @@ import dev.lathe.mir.RegisterClass;
 import dev.lathe.object.Symbol;
 import dev.lathe.object.SymbolModifier;
 import dev.lathe.select.SelectionRules;
+import dev.lathe.select.VectorBytes;
 import dev.lathe.target.PassContext;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,7 @@ abstract class X86Selector extends SelectionRules {
     final X86Shuffles shuffles;
     final X86Lanes lanes;
     final X87Selection x87;
+    final VectorBytes vectorBytes;
 
     private final X86Features features;
     private final X86Extensions extensions;
@@ -45,6 +47,7 @@ abstract class X86Selector extends SelectionRules {
         shuffles = new X86Shuffles(this, builder);
         lanes = new X86Lanes(this, shuffles, builder);
         x87 = new X87Selection(this, builder);
+        vectorBytes = new VectorBytes(builder);
         extensions = new X86Extensions(registers);
     }
 
@@ -138,6 +141,11 @@ abstract class X86Selector extends SelectionRules {
 
     static boolean isWide(MachineType type) {
         return type.bits() == 256;
+    }
+
+    /** The upper four bytes of each 64-bit lane. */
+    static long upperHalves(MachineType type) {
+        return VectorBytes.upperBytes(type, Integer.BYTES);
     }
 
     // Memory.

@@ -28,12 +28,15 @@ public final class X86Target implements Target {
 
     private static final Costs COSTS = new X86Costs();
     private static final Pass EXPAND_PSEUDOS = new Pass("x86-expand-pseudos", 0, X86PseudoExpansion::run);
-    private static final List<Pass> BEFORE_ALLOCATION = List.of(new Pass("x86-reuse-flags", 1, X86FlagReuse::run));
+    private static final List<Pass> BEFORE_ALLOCATION = List.of(
+            new Pass("x86-fold-literals", 1, X86LiteralFolding::run),
+            new Pass("x86-reuse-flags", 1, X86FlagReuse::run));
     private static final List<Pass> AFTER_ALLOCATION = List.of(EXPAND_PSEUDOS);
     private static final List<Pass> AFTER_ALLOCATION_WITH_AVX =
             List.of(EXPAND_PSEUDOS, new Pass("x86-zero-upper-halves", 0, X86UpperZeroing::run));
-    private static final List<Pass> AFTER_LAYOUT =
-            List.of(new Pass("x86-mark-branch-targets", 0, X86BranchProtection::run));
+    private static final List<Pass> AFTER_LAYOUT = List.of(
+            new Pass("x86-shorten", 1, X86Shortening::run),
+            new Pass("x86-mark-branch-targets", 0, X86BranchProtection::run));
 
     /** What the command line asks for. A function's own attributes come first. */
     private record Choice(String processor, String features) {}

@@ -11,8 +11,6 @@ import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operation;
-import dev.lathe.mir.RegisterTable;
-import dev.lathe.support.Bits;
 import dev.lathe.target.CustomLowering;
 import dev.lathe.target.Legality;
 import java.util.ArrayList;
@@ -184,20 +182,5 @@ final class X86VectorLegality {
                     builder.binary(Operation.MULTIPLY, shift.register(1), builder.vectorConstant(type, factors)));
         }
         return CustomLowering.Outcome.DERIVE;
-    }
-
-    /** Whether each 64-bit lane of a value plainly fits in 32 bits. */
-    static boolean hasZeroUpperHalves(Instruction definition) {
-        RegisterTable registers = definition.function().registers();
-        return switch (definition.operation()) {
-            case CONSTANT -> Bits.fitsUnsigned(definition.immediate(1), Integer.SIZE);
-            case ZERO_EXTEND -> true;
-            case CONVERT_LOW -> definition.immediate(2) == Operation.ZERO_EXTEND.ordinal();
-            case LOGICAL_SHIFT_RIGHT ->
-                registers.isConstant(definition.register(2))
-                        && registers.constantValue(definition.register(2)) >= Integer.SIZE;
-            case AND -> registers.isConstant(definition.register(2)) && hasZeroUpperHalves(definition.source(2));
-            default -> false;
-        };
     }
 }
