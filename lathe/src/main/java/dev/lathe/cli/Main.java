@@ -5,6 +5,7 @@ import dev.lathe.diagnostic.InvalidInputException;
 import dev.lathe.diagnostic.Position;
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.ir.IrModule;
+import dev.lathe.ir.link.ModuleLinker;
 import dev.lathe.pipeline.Compilation;
 import dev.lathe.pipeline.Inputs;
 import dev.lathe.pipeline.MirCompilation;
@@ -64,6 +65,9 @@ public final class Main {
                     : "Lathe " + VERSION + "\nTargets: " + String.join(", ", Targets.names()) + "\n";
             files.write(CommandLine.STANDARD_STREAM, text.getBytes(StandardCharsets.UTF_8));
             return 0;
+        }
+        for (String feature : Targets.unknownFeatures(settings.machine().features())) {
+            err.println("lathe: warning: the feature '" + feature + "' is unknown, and ignored");
         }
         if (line.isSet(Flag.LINK)) {
             return compileAndReport(line.inputs());
@@ -133,18 +137,17 @@ public final class Main {
 
     private IrModule read(List<String> inputs, Report report) throws UsageException {
         long start = System.nanoTime();
-        List<IrModule> modules = new ArrayList<>();
+        List<ModuleLinker.Input> modules = new ArrayList<>();
         for (String input : inputs) {
             if (input.endsWith(".mir")) {
                 throw new UsageException("'" + input + "' is machine IR, which needs -run-pass");
             }
-            modules.add(Inputs.read(displayName(input), files.read(input), settings.machine()));
+            String name = displayName(input);
+            modules.add(new ModuleLinker.Input(name, Inputs.read(name, files.read(input), settings.machine())));
         }
-        if (modules.size() > 1) {
-            throw new UsageException("-link is not supported");
-        }
+        IrModule module = modules.size() == 1 ? modules.getFirst().module() : ModuleLinker.link(modules);
         report.addTimeSince("skim", start);
-        return modules.getFirst();
+        return module;
     }
 
     private static String displayName(String input) {

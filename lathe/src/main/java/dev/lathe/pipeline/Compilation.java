@@ -17,8 +17,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -71,6 +73,7 @@ public final class Compilation {
         if (!stopsEarly) {
             fragments.add(emitter.moduleAssembly());
         }
+        survey();
         boolean keepsAll = stopsEarly || settings.code().level() == 0;
         for (Definition definition : definitions) {
             if (Demand.isEmitted(definition.global) && (keepsAll || !Demand.isDiscardable(definition.global, module))) {
@@ -90,6 +93,32 @@ public final class Compilation {
             text.append(definition.text);
         }
         return stopsEarly ? text.toString().getBytes(StandardCharsets.ISO_8859_1) : join(fragments);
+    }
+
+    private void survey() {
+        if (translator.functionsToSurvey().isEmpty()) {
+            return;
+        }
+        Set<Global> subjects = new HashSet<>(translator.functionsToSurvey());
+        WorkQueue<Definition> reading = new WorkQueue<>(this::survey);
+        for (Definition definition : definitions) {
+            if (subjects.contains(definition.global)) {
+                reading.add(definition);
+            }
+        }
+        reading.drain(threads());
+        translator.concludeSurvey();
+    }
+
+    private void survey(Definition definition) {
+        FunctionRun run = new FunctionRun(settings, definition.report);
+        try {
+            run.begin("survey");
+            translator.survey((IrFunction) definition.global);
+            run.end();
+        } catch (RuntimeException | AssertionError | StackOverflowError e) {
+            definition.failure = run.explain(e, definition.global.name(), definition.global.position());
+        }
     }
 
     private int threads() {

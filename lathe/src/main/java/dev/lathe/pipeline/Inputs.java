@@ -2,7 +2,7 @@ package dev.lathe.pipeline;
 
 import dev.lathe.ir.DataLayout;
 import dev.lathe.ir.IrModule;
-import dev.lathe.ir.text.TextReader;
+import dev.lathe.ir.input.IrReader;
 import java.util.function.Function;
 
 /** Reads modules in whichever form they come. */
@@ -13,6 +13,6 @@ public final class Inputs {
     public static IrModule read(String file, byte[] bytes, Settings.Machine machine) {
         Function<String, DataLayout> layouts =
                 triple -> Targets.select(machine, triple).dataLayout();
-        return TextReader.read(file, bytes, layouts);
+        return IrReader.read(file, bytes, layouts);
     }
 }

@@ -22,6 +22,11 @@ public final class Targets {
         return List.of("x86-64");
     }
 
+    /** Those in a list such as {@code +avx2,-bmi} that no machine has. */
+    public static List<String> unknownFeatures(String features) {
+        return X86Target.unknownFeatures(features);
+    }
+
     /** The machine for a module with the given triple, which may be empty. */
     public static Target select(Settings.Machine machine, String moduleTriple) {
         String triple = machine.triple().isEmpty() ? moduleTriple : machine.triple();

@@ -63,12 +63,13 @@ final class BodyOrder {
         return blocks[position];
     }
 
-    boolean isReachable(IrBlock block) {
-        return positions[block.id()] != UNREACHED;
-    }
-
     int positionOf(IrBlock block) {
         return positions[block.id()];
+    }
+
+    /** The position of the last block that leads back to a header. */
+    int endOfLoop(IrBlock header) {
+        return loopEnds[header.id()];
     }
 
     /** Whether some predecessor of the block does not come before it. */

@@ -5,7 +5,6 @@ import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.ir.Argument;
 import dev.lathe.ir.Body;
 import dev.lathe.ir.IrBlock;
-import dev.lathe.ir.IrFunction;
 import dev.lathe.ir.IrInstruction;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** One walk of a body: that of the function being translated, or that of a callee being inlined into it. */
 final class BodyTranslator {
     final Translation translation;
-    final IrFunction owner;
+    final Outline outline;
     final Values values;
     final Entrances entrances;
     final MemoryInstructions memory;
@@ -40,20 +39,20 @@ final class BodyTranslator {
     /** After linking, a callee may come from another file, whose offsets mean nothing to this function. */
     private final boolean keepsLocations;
 
-    BodyTranslator(
-            Translation translation, IrFunction owner, Body body, BodyOrder order, @Nullable InlinedCall inlined) {
+    BodyTranslator(Translation translation, Outline outline, @Nullable InlinedCall inlined) {
         this.translation = translation;
-        this.owner = owner;
-        this.body = body;
+        this.outline = outline;
+        body = outline.body();
         this.inlined = inlined;
         builder = translation.builder;
-        this.order = order;
+        order = outline.order();
         values = new Values(translation, body.valueCount());
         entrances = new Entrances(translation, values, body, order);
         memory = new MemoryInstructions(translation, values, body);
         calls = new Calls(this);
         branches = new Branches(translation, values, entrances);
-        keepsLocations = owner.source().equals(translation.root.source());
+        keepsLocations =
+                outline.function().source().equals(translation.root.function().source());
     }
 
     /** Where exceptions go that leave this body; null if they leave the machine function. */
@@ -106,7 +105,7 @@ final class BodyTranslator {
             try {
                 goesOn = translate(instruction, block, index);
             } catch (CompileException e) {
-                throw e.orAt(owner.source().position(instruction.sourceOffset()));
+                throw e.orAt(outline.function().source().position(instruction.sourceOffset()));
             }
         }
     }
@@ -125,10 +124,10 @@ final class BodyTranslator {
             case EXTRACTVALUE -> values.computations().extractValue(instruction);
             case INSERTVALUE -> values.computations().insertValue(instruction);
             case CALL -> {
-                return calls.translate(instruction, outerUnwinding());
+                return calls.translate(instruction, block, outerUnwinding());
             }
             case INVOKE -> {
-                if (calls.translate(instruction, new Unwinding(this, block, instruction.block(1)))) {
+                if (calls.translate(instruction, block, new Unwinding(this, block, instruction.block(1)))) {
                     entrances.jump(block, instruction.block(0));
                 }
             }
@@ -167,6 +166,7 @@ final class BodyTranslator {
         if (inlined != null) {
             inlined.addReturn(results);
         } else {
+            Instrumentation.emit(translation, Instrumentation.EXIT);
             builder.emit(Operation.RETURN, Translation.uses(results));
         }
     }

@@ -7,6 +7,7 @@ import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.ir.Attributes;
 import dev.lathe.ir.Detail;
 import dev.lathe.ir.InlineAssembly;
+import dev.lathe.ir.IrBlock;
 import dev.lathe.ir.IrFunction;
 import dev.lathe.ir.IrInstruction;
 import dev.lathe.ir.Signature;
@@ -37,7 +38,7 @@ final class Calls {
     }
 
     /** Tells whether control can go on after the call. {@code unwinding} is where its exceptions go. */
-    boolean translate(IrInstruction call, @Nullable Unwinding unwinding) {
+    boolean translate(IrInstruction call, IrBlock block, @Nullable Unwinding unwinding) {
         Value target = Unwinding.withoutCasts(call.operand(0));
         Detail.Call detail = call.detail(Detail.Call.class);
         if (target instanceof IrFunction function && function.isIntrinsic()) {
@@ -49,11 +50,15 @@ final class Calls {
             new AssemblyCalls(walk, translation.target.assemblyConstraints()).call(call, unwinding);
             return true;
         }
-        IrFunction callee = target instanceof IrFunction function ? function : null;
+        IrFunction callee =
+                target instanceof IrFunction function ? function : translation.references.functionAt(values.of(target));
         Attributes attributes = attributesOf(detail.signature(), callee);
+        if (callee != null && translation.level > 0) {
+            attributes = translation.module.survey().withInferred(attributes, callee);
+        }
         Unwinding exceptions = unwinding == null || attributes.has("nounwind") ? null : unwinding;
         int[] arguments = values.fieldsOf(call, 1, detail.argumentCount());
-        Outline outline = callee == null ? null : translation.inlining.choose(walk, call, callee);
+        Outline outline = callee == null ? null : translation.inlining.choose(walk, call, block, callee);
         if (outline != null) {
             boolean isTailCall = tailOf(detail) == CallSite.Tail.ALLOWED;
             int[] results = new InlinedCall(walk, outline, exceptions, isTailCall).expand(arguments);

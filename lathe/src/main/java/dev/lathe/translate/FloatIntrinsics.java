@@ -136,7 +136,7 @@ final class FloatIntrinsics {
 
     /** A signaling comparison is a quiet one that also raises "invalid" for a quiet NaN, as infinity times zero does. */
     private int compareStrictly(int second) {
-        int result = compare(predicateNamed(call.text(2)), second);
+        int result = compare(call.predicate(2, true), second);
         if (call.name().equals("fcmps") && !call.text(call.argumentCount() - 1).equals("fpexcept.ignore")) {
             int zero = builder.constant(type, 0);
             int factor = builder.select(compare(Predicate.FLOAT_UNO, second), withExponent(2 * bias() + 1), zero);
@@ -147,14 +147,5 @@ final class FloatIntrinsics {
 
     private int compare(Predicate predicate, int second) {
         return builder.compare(call.type(), predicate, first, second, call.flags());
-    }
-
-    private Predicate predicateNamed(String spelling) {
-        for (Predicate predicate : Predicate.values()) {
-            if (predicate.isFloat() && predicate.spelling().equals(spelling)) {
-                return predicate;
-            }
-        }
-        throw call.invalid("has an unknown predicate");
     }
 }

@@ -1,7 +1,10 @@
 package dev.lathe.translate;
 
+import dev.lathe.analysis.AliasAnalysis;
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.ir.Attributes;
+import dev.lathe.ir.Global;
+import dev.lathe.ir.GlobalAlias;
 import dev.lathe.ir.IrFunction;
 import dev.lathe.ir.IrModule;
 import dev.lathe.target.ModuleFlags;
@@ -30,7 +33,8 @@ final class FunctionAttributes {
 
     private FunctionAttributes() {}
 
-    static List<Attributes.Attribute> fromFlagsOf(IrModule module) {
+    /** What each function of a module gets besides its own attributes. */
+    static List<Attributes.Attribute> ofModule(IrModule module) {
         List<Attributes.Attribute> attributes = new ArrayList<>();
         for (String name : MODULE_FLAGS) {
             long number = ModuleFlags.number(module, name);
@@ -39,10 +43,21 @@ final class FunctionAttributes {
                 attributes.add(new Attributes.Attribute(name, value, null, true));
             }
         }
+        boolean hasDataAliases = false;
+        for (Global global : module.globals()) {
+            hasDataAliases |= global instanceof GlobalAlias alias && !(alias.target() instanceof IrFunction);
+        }
+        if (!hasDataAliases) {
+            attributes.add(marker(AliasAnalysis.DISTINCT_SYMBOLS));
+        }
         return attributes;
     }
 
-    /** Refuses a function that asks for a protection or an instrumentation that Lathe would silently leave out. */
+    static Attributes.Attribute marker(String name) {
+        return new Attributes.Attribute(name, "", null, true);
+    }
+
+    /** Refuses a function that asks for a protection or a patch point that Lathe would silently leave out. */
     static void check(IrFunction function) {
         List<Attributes.Attribute> all = function.signature().attributes().all();
         for (int index = 0; index < all.size(); index++) {
@@ -64,13 +79,8 @@ final class FunctionAttributes {
                     "patchable-function",
                     "no_caller_saved_registers",
                     "no_callee_saved_registers",
-                    "xray-instruction-threshold",
-                    "instrument-function-entry",
-                    "instrument-function-exit",
-                    "instrument-function-entry-inlined",
-                    "instrument-function-exit-inlined" -> true;
-            case "patchable-function-entry", "patchable-function-prefix" ->
-                !attribute.value().equals("0");
+                    "xray-instruction-threshold" -> true;
+
             case "fentry-call", "use-soft-float" -> attribute.value().equals("true");
             case "zero-call-used-regs" -> !attribute.value().equals("skip");
             case "function-instrument" -> attribute.value().equals("xray-always");
@@ -87,7 +97,10 @@ final class FunctionAttributes {
         }
 
         for (Attributes.Attribute attribute : inner.all()) {
-            if (isUnimplemented(attribute) || (INHERITED.contains(attribute.name()) && !outer.has(attribute.name()))) {
+            if (isUnimplemented(attribute)
+                    || attribute.name().equals(Instrumentation.ENTRY)
+                    || attribute.name().equals(Instrumentation.EXIT)
+                    || (INHERITED.contains(attribute.name()) && !outer.has(attribute.name()))) {
                 return false;
             }
         }

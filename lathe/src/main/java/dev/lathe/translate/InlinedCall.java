@@ -27,7 +27,7 @@ final class InlinedCall {
     private final Builder builder;
     private final Outline callee;
     private final @Nullable Unwinding unwinding;
-    private final int depth;
+
     private boolean keepsTailCalls;
     private final List<Block> returnBlocks = new ArrayList<>(1);
     private final List<int[]> returnValues = new ArrayList<>(1);
@@ -42,16 +42,10 @@ final class InlinedCall {
         keepsTailCalls = isTailCall;
         translation = caller.translation;
         builder = translation.builder;
-        depth = caller.inlined == null ? 1 : caller.inlined.depth + 1;
     }
 
     BodyTranslator caller() {
         return caller;
-    }
-
-    /** How many inlined calls this one is nested in, itself included. */
-    int depth() {
-        return depth;
     }
 
     @Nullable
@@ -66,12 +60,13 @@ final class InlinedCall {
 
     /** Builds the callee's body, and gives its results; null if it never returns. */
     int @Nullable [] expand(int[] arguments) {
-        int savedStack =
-                callee.movesStackPointer() ? translation.registers.create(translation.types.pointer()) : NO_REGISTER;
+        int savedStack = Objects.requireNonNull(callee.summary()).movesStackPointer
+                ? translation.registers.create(translation.types.pointer())
+                : NO_REGISTER;
         if (savedStack != NO_REGISTER) {
             builder.emit(Operation.STACK_SAVE, define(savedStack));
         }
-        BodyTranslator walk = new BodyTranslator(translation, callee.function(), callee.body(), callee.order(), this);
+        BodyTranslator walk = new BodyTranslator(translation, callee, this);
         walk.walk(withCopiesByValue(arguments));
         if (returnBlocks.isEmpty()) {
             return null;

@@ -1,19 +1,28 @@
 package dev.lathe.translate;
 
-import dev.lathe.ir.Attributes;
 import dev.lathe.ir.Detail;
+import dev.lathe.ir.IrBlock;
 import dev.lathe.ir.IrFunction;
 import dev.lathe.ir.IrInstruction;
+import dev.lathe.ir.LocalValue;
+import dev.lathe.ir.Value;
+import dev.lathe.mir.Operation;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which calls of one machine function are replaced by their callee's body. */
 final class Inlining {
-    private static final int DEEPEST = 100;
     /** Not even {@code alwaysinline} makes a function grow past this many instructions: it may double at each level. */
-    private static final int LARGEST_FUNCTION = 1 << 20;
+    static final int LARGEST_FUNCTION = 1 << 20;
+    /** Past this many instructions, a function only takes in callees that are no larger than their call. */
+    private static final int LARGE_FUNCTION = 20_000;
+
+    private static final int DEEPEST = 100;
+    /** A function that recurses pays for its frame at every level. */
+    private static final int LARGEST_FRAME_IN_RECURSION = 256;
 
     private final Translation translation;
+    private int inlinedCalls;
 
     Inlining(Translation translation) {
         this.translation = translation;
@@ -21,22 +30,61 @@ final class Inlining {
 
     /** The callee's outline, if the call is to be inlined. */
     @Nullable
-    Outline choose(BodyTranslator walk, IrInstruction call, IrFunction callee) {
+    Outline choose(BodyTranslator walk, IrInstruction call, IrBlock block, IrFunction callee) {
+        if (callee.isDeclaration()) {
+            return null;
+        }
         Detail.Call detail = call.detail(Detail.Call.class);
-        if (callee.isDeclaration()
-                || !isDemanded(
-                        detail.signature().attributes(), callee.signature().attributes())) {
+        boolean wanted = InliningCosts.isDemanded(
+                        detail.signature().attributes(), callee.signature().attributes())
+                || isWorthwhile(walk, call, block, callee);
+        if (!wanted || !matches(detail, callee) || !mayNest(walk, callee)) {
             return null;
         }
-        if (!matches(detail, callee) || !mayNest(walk, callee)) {
-            return null;
-        }
-        Outline outline = translation.module.outlineOf(callee);
-        return fits(outline) ? outline : null;
+        Outline outline = translation.module.summarizedOutlineOf(callee);
+        return fits(callee, Objects.requireNonNull(outline.summary())) ? outline : null;
     }
 
-    private static boolean isDemanded(Attributes atCall, Attributes ofCallee) {
-        return !atCall.has("noinline") && (atCall.has("alwaysinline") || ofCallee.has("alwaysinline"));
+    /** Asks what the survey asked, but with what the walk has since learned about the arguments. */
+    private boolean isWorthwhile(BodyTranslator walk, IrInstruction call, IrBlock block, IrFunction callee) {
+        Summary caller = walk.outline.summary();
+        Outline surveyed = translation.level == 0 || caller == null
+                ? null
+                : translation.module.survey().outlineOf(callee);
+        Summary summary = surveyed == null ? null : surveyed.summary();
+        if (caller == null || summary == null || summary.rank == 0 || caller.rank == 0) {
+            return false;
+        }
+        // A call that closes a cycle was left out of its caller's size.
+        if (summary.rank >= caller.rank && call.operand(0) instanceof IrFunction) {
+            return false;
+        }
+        int[] origins = new int[call.detail(Detail.Call.class).argumentCount()];
+        for (int index = 0; index < origins.length; index++) {
+            origins[index] = originOf(walk, call.operand(1 + index));
+        }
+        if (translation.function.instructionIdLimit() > LARGE_FUNCTION
+                && summary.size > Summary.costOfCall(origins.length)) {
+            return false;
+        }
+        Summary root = translation.root.summary();
+        if (root != null && root.isRecursive && summary.frameBytes > LARGEST_FRAME_IN_RECURSION) {
+            return false;
+        }
+        Summary.Site site = new Summary.Site(call, callee, caller.heats[block.id()], origins);
+        return InliningCosts.isWorthwhile(translation.root.function(), site, summary);
+    }
+
+    private int originOf(BodyTranslator walk, Value argument) {
+        if (!(argument instanceof LocalValue)) {
+            return Summary.CONSTANT;
+        }
+        if (!Types.isSingle(argument.type()) || !translation.registers.isLeaf(walk.values.of(argument))) {
+            return Summary.UNKNOWN;
+        }
+        boolean onStack =
+                translation.registers.definition(walk.values.of(argument)).operation() == Operation.FRAME_ADDRESS;
+        return onStack ? Summary.LOCAL : Summary.CONSTANT;
     }
 
     /** Whether the call is sure to reach this very body, and in the way that the body expects. */
@@ -49,28 +97,24 @@ final class Inlining {
     }
 
     private boolean mayNest(BodyTranslator walk, IrFunction callee) {
-        if ((walk.inlined != null && walk.inlined.depth() >= DEEPEST)
-                || translation.function.instructionIdLimit() > LARGEST_FUNCTION) {
-            return false;
-        }
+        int depth = 0;
         for (BodyTranslator outer = walk;
                 outer != null;
                 outer = outer.inlined == null ? null : outer.inlined.caller()) {
-            if (outer.owner == callee) {
+            if (outer.outline.function() == callee || ++depth > DEEPEST) {
                 return false;
             }
         }
-        return true;
+        return translation.function.instructionIdLimit() <= LARGEST_FUNCTION && ++inlinedCalls <= LARGEST_FUNCTION;
     }
 
-    private boolean fits(Outline callee) {
-        IrFunction function = callee.function();
-        return !callee.needsOwnFrame()
-                && (translation.prunes || callee.returns())
-                && (!callee.handlesExceptions()
-                        || Objects.equals(
-                                translation.module.personalityOf(function),
-                                translation.module.personalityOf(translation.root)))
-                && FunctionAttributes.mayRunWithin(function, translation.root);
+    private boolean fits(IrFunction callee, Summary summary) {
+        IrFunction root = translation.root.function();
+        ModuleTranslator module = translation.module;
+        return !summary.needsOwnFrame
+                && (translation.prunes || summary.returns)
+                && (!summary.handlesExceptions
+                        || Objects.equals(module.personalityOf(callee), module.personalityOf(root)))
+                && FunctionAttributes.mayRunWithin(callee, root);
     }
 }

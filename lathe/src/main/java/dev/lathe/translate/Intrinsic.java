@@ -8,13 +8,23 @@ import dev.lathe.mir.Operation;
 /**
  * What the name of an {@code llvm.} function stands for.
  *
- * @param name without {@code llvm.}, the types at its end and {@code experimental.constrained.}
+ * @param name without {@code llvm.}, the types at its end and the prefix of its form
  * @param operation what the intrinsic is or mainly consists of; {@link Operation#INTRINSIC} if nothing does
- * @param strict whether it must respect the floating-point environment
+ *
  */
-record Intrinsic(String name, Family family, Operation operation, boolean strict) {
+record Intrinsic(String name, Family family, Operation operation, Form form) {
     private static final String PREFIX = "llvm.";
+    private static final String PREDICATED_PREFIX = "vp.";
     private static final String STRICT_PREFIX = "experimental.constrained.";
+
+    /** How an intrinsic differs from the one whose name it contains. */
+    enum Form {
+        PLAIN,
+        /** It must respect the floating-point environment, which metadata after its arguments describes. */
+        STRICT,
+        /** A mask and a length follow its arguments. */
+        PREDICATED
+    }
 
     /** Who translates an intrinsic. */
     enum Family {
@@ -28,6 +38,7 @@ record Intrinsic(String name, Family family, Operation operation, boolean strict
         FLOAT,
         VECTOR,
         MASKED,
+        PREDICATED,
         MEMORY,
         MISCELLANEOUS,
         /** The target: all machines have it, but each in its own way. */
@@ -39,19 +50,29 @@ record Intrinsic(String name, Family family, Operation operation, boolean strict
     /** Looks a declaration up, and checks its type. */
     static Intrinsic declaredBy(IrFunction declaration) {
         String name = withoutTypes(declaration.name().substring(PREFIX.length()));
-        boolean strict = name.startsWith(STRICT_PREFIX);
-        name = strict ? name.substring(STRICT_PREFIX.length()) : name;
-        IntrinsicTable.Row row = IntrinsicTable.find(name, strict);
+        Form form = Form.PLAIN;
+        if (name.startsWith(STRICT_PREFIX)) {
+            form = Form.STRICT;
+            name = name.substring(STRICT_PREFIX.length());
+        } else if (name.startsWith(PREDICATED_PREFIX) && IntrinsicTable.find(name, form) == null) {
+            form = Form.PREDICATED;
+            name = name.substring(PREDICATED_PREFIX.length());
+        }
+        IntrinsicTable.Row row = IntrinsicTable.find(name, form);
         if (row == null) {
-            if (strict || IntrinsicTable.isRefused(name)) {
+            if (form != Form.PLAIN || IntrinsicTable.isRefused(name)) {
                 throw unsupported(declaration);
             }
-            return new Intrinsic(name, Family.FOREIGN, Operation.INTRINSIC, false);
+            return new Intrinsic(name, Family.FOREIGN, Operation.INTRINSIC, form);
         }
         if (!IntrinsicTypes.match(row.types(), declaration.signature().type())) {
             throw new InvalidInputException(null, "the intrinsic '" + declaration.name() + "' has the wrong type");
         }
-        return new Intrinsic(name, row.family(), row.operation(), strict);
+        return new Intrinsic(name, row.family(), row.operation(), form);
+    }
+
+    boolean strict() {
+        return form == Form.STRICT;
     }
 
     static UnsupportedInputException unsupported(IrFunction declaration) {

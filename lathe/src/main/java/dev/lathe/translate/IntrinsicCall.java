@@ -9,6 +9,7 @@ import dev.lathe.ir.IrInstruction;
 import dev.lathe.ir.IrType.MarkerType;
 import dev.lathe.ir.Metadata;
 import dev.lathe.ir.Ordering;
+import dev.lathe.ir.Predicate;
 import dev.lathe.ir.Value;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.InstructionFlags;
@@ -54,6 +55,7 @@ final class IntrinsicCall {
             case FLOAT -> new FloatIntrinsics(this).translate();
             case VECTOR -> new VectorIntrinsics(this).translate();
             case MASKED -> new MaskedMemory(this).translate();
+            case PREDICATED -> new PredicatedIntrinsics(this).translate();
             case MEMORY -> new MemoryIntrinsics(this).translate();
             case MISCELLANEOUS -> miscellaneous();
             case MACHINE -> leaveToTarget("llvm." + name(), InstructionFlags.PINNED);
@@ -148,7 +150,7 @@ final class IntrinsicCall {
     }
 
     int argumentCount() {
-        return detail.argumentCount();
+        return detail.argumentCount() - (intrinsic.form() == Intrinsic.Form.PREDICATED ? 2 : 0);
     }
 
     Value operand(int index) {
@@ -201,6 +203,16 @@ final class IntrinsicCall {
             return text.text();
         }
         throw invalid("needs a string as argument " + (index + 1));
+    }
+
+    /** An argument that must be a string which spells a comparison of floats, or one of integers. */
+    Predicate predicate(int index, boolean ofFloats) {
+        for (Predicate predicate : Predicate.values()) {
+            if (predicate.isFloat() == ofFloats && predicate.spelling().equals(text(index))) {
+                return predicate;
+            }
+        }
+        throw invalid("has an unknown predicate");
     }
 
     /** What a pointer argument's {@code align} attribute says, or 1. */

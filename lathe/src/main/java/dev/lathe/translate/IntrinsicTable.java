@@ -9,6 +9,7 @@ import static dev.lathe.translate.Intrinsic.Family.MASKED;
 import static dev.lathe.translate.Intrinsic.Family.MEMORY;
 import static dev.lathe.translate.Intrinsic.Family.MISCELLANEOUS;
 import static dev.lathe.translate.Intrinsic.Family.PLAIN;
+import static dev.lathe.translate.Intrinsic.Family.PREDICATED;
 import static dev.lathe.translate.Intrinsic.Family.VECTOR;
 
 import dev.lathe.ir.IrOpcode;
@@ -17,6 +18,7 @@ import dev.lathe.translate.Intrinsic.Family;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The target-neutral intrinsics, with their types as {@link IntrinsicTypes} spells them. */
@@ -33,7 +35,9 @@ final class IntrinsicTable {
             "gcroot",
             "gcread",
             "gcwrite",
-            "vp.",
+            "sincospi",
+            "fptrunc.round",
+            "reloc.none",
             "vscale",
             "type.",
             "public.type.",
@@ -48,7 +52,7 @@ final class IntrinsicTable {
             "adjust.trampoline");
 
     private final Map<String, Row> rows = new HashMap<>(512);
-    /** The instructions that are also intrinsics, but only in their constrained form. */
+    /** The instructions that are also intrinsics, but only in a strict or a predicated form. */
     private final Map<String, Row> instructions = new HashMap<>();
 
     private IntrinsicTable() {
@@ -56,16 +60,20 @@ final class IntrinsicTable {
         addFloats();
         addInstructions();
         addVectors();
+        addPredicated();
         addMemory();
         addOthers();
     }
 
-    static @Nullable Row find(String name, boolean constrained) {
-        if (!constrained) {
+    static @Nullable Row find(String name, Intrinsic.Form form) {
+        if (form == Intrinsic.Form.PLAIN) {
             return TABLE.rows.get(name);
         }
         Row row = TABLE.instructions.getOrDefault(name, TABLE.rows.get(name));
-        return row == null ? null : new Row(row.types() + "m*", row.family(), row.operation());
+        if (row == null || (row.family() != PLAIN && row.family() != INTEGER && row.family() != FLOAT)) {
+            return null;
+        }
+        return new Row(row.types() + (form == Intrinsic.Form.STRICT ? "m*" : "Mw"), row.family(), row.operation());
     }
 
     static boolean isRefused(String name) {
@@ -170,16 +178,22 @@ final class IntrinsicTable {
         add(FLOAT, "F:j", "convert.from.fp16");
         add(MACHINE, "w:", "get.rounding");
         add(MACHINE, ":w", "set.rounding");
-        add(MACHINE, "i:", "get.fpenv get.fpmode");
-        add(MACHINE, ":i", "set.fpenv set.fpmode");
-        add(MACHINE, ":", "reset.fpenv reset.fpmode");
+        add(MEMORY, "i:", "get.fpenv get.fpmode");
+        add(MEMORY, ":i", "set.fpenv set.fpmode");
+        add(MEMORY, ":", "reset.fpenv reset.fpmode");
     }
 
     private void addInstructions() {
         addInstructions("F:FF", IrOpcode.FADD, IrOpcode.FSUB, IrOpcode.FMUL, IrOpcode.FDIV, IrOpcode.FREM);
         addInstructions("j:F", IrOpcode.FPTOSI, IrOpcode.FPTOUI);
         addInstructions("F:j", IrOpcode.SITOFP, IrOpcode.UITOFP);
-        addInstructions("g:F", IrOpcode.FPTRUNC, IrOpcode.FPEXT);
+        addInstructions("W:F", IrOpcode.FPEXT);
+        addInstructions("F:W", IrOpcode.FPTRUNC);
+        addInstructions("I:II", IrOpcode.ADD, IrOpcode.SUB, IrOpcode.MUL, IrOpcode.AND, IrOpcode.OR, IrOpcode.XOR);
+        addInstructions("I:II", IrOpcode.SHL, IrOpcode.LSHR, IrOpcode.ASHR);
+        addInstructions("W:I", IrOpcode.ZEXT, IrOpcode.SEXT);
+        instructions.put("fneg", new Row("F:F", PLAIN, Operation.FLOAT_NEGATE));
+        instructions.put("roundtozero", new Row("F:F", PLAIN, Operation.ROUND_TO_ZERO));
         instructions.put("fcmp", new Row("M:FFm", FLOAT, Operation.FLOAT_COMPARE));
         instructions.put("fcmps", new Row("M:FFm", FLOAT, Operation.FLOAT_COMPARE));
     }
@@ -230,6 +244,34 @@ final class IntrinsicTable {
         add(VECTOR, "M:IvM", "experimental.vector.match");
         add(VECTOR, "V:Vww", "matrix.transpose");
         add(VECTOR, "V:vvwww", "matrix.multiply");
+    }
+
+    private void addPredicated() {
+        for (IrOpcode opcode : List.of(IrOpcode.SDIV, IrOpcode.UDIV, IrOpcode.SREM, IrOpcode.UREM)) {
+            Operation operation = Computations.operationOf(opcode);
+            add(PREDICATED, "I:IIMw", "vp." + operation.mnemonic(), operation);
+        }
+        for (String name :
+                "add mul and or xor smin smax umin umax fadd fmul fmin fmax fminimum fmaximum".split(" ", -1)) {
+            Operation operation =
+                    Objects.requireNonNull(rows.get("vector.reduce." + name)).operation();
+            add(PREDICATED, name.startsWith("f") ? "E:EFMw" : "E:EIMw", "vp.reduce." + name, operation);
+        }
+        add(PREDICATED, "I:WMw", "vp.trunc");
+        add(PREDICATED, "V:MVVw", "vp.select vp.merge");
+        add(PREDICATED, "M:IImMw|M:PPmMw", "vp.icmp");
+        add(PREDICATED, "M:FFmMw", "vp.fcmp");
+        add(PREDICATED, "j:PMw", "vp.ptrtoint");
+        add(PREDICATED, "P:jMw", "vp.inttoptr");
+        add(PREDICATED, "i:IbMw", "vp.cttz.elts");
+        add(PREDICATED, "V:pMw", "vp.load");
+        add(PREDICATED, "V:qMw", "vp.gather");
+        add(PREDICATED, ":VpMw", "vp.store");
+        add(PREDICATED, ":VqMw", "vp.scatter");
+        add(PREDICATED, "V:piMw", "experimental.vp.strided.load");
+        add(PREDICATED, ":VpiMw", "experimental.vp.strided.store");
+        add(PREDICATED, "V:VMw", "experimental.vp.reverse");
+        add(PREDICATED, "V:VVwMww", "experimental.vp.splice");
     }
 
     /** Older IR passes the alignment of a masked access and the size of a lifetime as operands. */

@@ -19,7 +19,8 @@ import java.util.List;
  *   <tr><td>I, F, P<td>the overloaded type: an integer, a float, a pointer, or a vector of them
  *   <tr><td>V, T<td>the overloaded type: any vector, any type
  *   <tr><td>E, M<td>its element; a boolean of its shape
- *   <tr><td>j, g, q<td>integers, floats, pointers in its shape
+ *   <tr><td>j, q<td>integers, pointers in its shape
+ *   <tr><td>W<td>wider integers or floats in its shape
  *   <tr><td>v<td>any vector of its element
  *   <tr><td>b, c, w, i, p, m<td>{@code i1}, {@code i8}, {@code i32}, any scalar integer, a pointer, metadata
  *   <tr><td>?<td>anything
@@ -77,12 +78,13 @@ final class IntrinsicTypes {
         if (OVERLOADED.indexOf(letter) >= 0 && !type.equals(overloaded)) {
             return false;
         }
-        if ("Mjgq".indexOf(letter) >= 0 && lanes(type) != lanes(overloaded)) {
+        if ("MjqW".indexOf(letter) >= 0 && lanes(type) != lanes(overloaded)) {
             return false;
         }
         return switch (letter) {
             case 'I', 'j' -> type.scalar() instanceof IntegerType;
-            case 'F', 'g' -> type.scalar() instanceof FloatType;
+            case 'W' -> isWider(type.scalar(), overloaded.scalar());
+            case 'F' -> type.scalar() instanceof FloatType;
             case 'P', 'q' -> type.scalar() instanceof PointerType;
             case 'V' -> type instanceof VectorType;
             case 'E' -> type.equals(overloaded.scalar());
@@ -96,6 +98,13 @@ final class IntrinsicTypes {
             case 'm' -> type == MarkerType.METADATA;
             default -> true;
         };
+    }
+
+    private static boolean isWider(IrType type, IrType other) {
+        return (type instanceof IntegerType wide && other instanceof IntegerType narrow && wide.bits() > narrow.bits())
+                || (type instanceof FloatType precise
+                        && other instanceof FloatType coarse
+                        && precise.bits() > coarse.bits());
     }
 
     private static int lanes(IrType type) {

@@ -88,7 +88,7 @@ final class MaskedMemory {
         return builder.binary(Operation.POINTER_ADD, pointer, builder.binaryWith(Operation.MULTIPLY, wide, size));
     }
 
-    private static int laneSize(MachineType type) {
+    static int laneSize(MachineType type) {
         if (type.scalarBits() % Byte.SIZE != 0) {
             throw new UnsupportedInputException(null, "a masked access to lanes of part of a byte is not supported");
         }
@@ -111,7 +111,7 @@ final class MaskedMemory {
         return conditions;
     }
 
-    private int load(IntUnaryOperator addresses, int mask, int otherwise) {
+    int load(IntUnaryOperator addresses, int mask, int otherwise) {
         MachineType element = builder.type(otherwise).scalar();
         int[] conditions = activeLanes(mask);
         int result = otherwise;
@@ -127,7 +127,7 @@ final class MaskedMemory {
         return result;
     }
 
-    private void store(int value, IntUnaryOperator addresses, int mask) {
+    void store(int value, IntUnaryOperator addresses, int mask) {
         forActiveLanes(mask, lane -> storeLane(translation.lane(value, lane), addresses.applyAsInt(lane)));
     }
 

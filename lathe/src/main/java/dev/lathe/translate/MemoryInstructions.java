@@ -11,6 +11,7 @@ import dev.lathe.ir.Body;
 import dev.lathe.ir.Constant;
 import dev.lathe.ir.DataLayout;
 import dev.lathe.ir.Detail;
+import dev.lathe.ir.GlobalVariable;
 import dev.lathe.ir.IrBlock;
 import dev.lathe.ir.IrInstruction;
 import dev.lathe.ir.IrOpcode;
@@ -40,6 +41,7 @@ final class MemoryInstructions {
     private final Types types;
     private final Values values;
     private final Body body;
+    private final ConstantLoads constants;
     /** By value id; only counted once a large aggregate is met. */
     private int @Nullable [] useCounts;
 
@@ -49,6 +51,7 @@ final class MemoryInstructions {
         this.body = body;
         builder = translation.builder;
         types = translation.types;
+        constants = new ConstantLoads(translation, values);
     }
 
     /** Whether an alloca of the entry block has a size that can be part of the frame. */
@@ -83,8 +86,7 @@ final class MemoryInstructions {
     void load(IrInstruction load, IrInstruction following) {
         int address = values.of(load, 0);
         if (Types.isSingle(load.type())) {
-            MachineType type = types.of(load.type());
-            values.set(load, builder.load(type, address, accessOf(load, address, type.bytes())));
+            values.set(load, loadSingle(load, address));
             return;
         }
         MemoryAccess access = accessOf(load, address, 1);
@@ -100,6 +102,30 @@ final class MemoryInstructions {
             copy(Operation.MEMORY_COPY, copy, address, load.type(), access.isVolatile());
             values.set(load, copy);
         }
+    }
+
+    private int loadSingle(IrInstruction load, int address) {
+        MachineType type = types.of(load.type());
+        MemoryAccess access = accessOf(load, address, type.bytes());
+        GlobalVariable constant = translation.level > 0 && access.isPlain() ? constants.constantAt(address) : null;
+        if (constant == null) {
+            return builder.load(type, address, access);
+        }
+        int known = constants.fold(constant, address, load.type());
+        if (known != NO_REGISTER) {
+            return known;
+        }
+        return builder.load(
+                type,
+                address,
+                new MemoryAccess(
+                        access.size(),
+                        access.alignment(),
+                        access.addressSpace(),
+                        false,
+                        Ordering.NOT_ATOMIC,
+                        "",
+                        true));
     }
 
     private boolean isCopiedAsBlock(IrType type, MemoryAccess access) {
@@ -219,7 +245,8 @@ final class MemoryInstructions {
                 access.isVolatile(),
                 instruction.opcode() == IrOpcode.CMPXCHG ? orderingOfBothOutcomes(access) : access.ordering(),
                 access.scope(),
-                instruction.opcode() == IrOpcode.LOAD && instruction.metadata("invariant.load") != null);
+                instruction.opcode() == IrOpcode.LOAD && instruction.metadata("invariant.load") != null,
+                translation.aliasTypes == null ? null : translation.aliasTypes.of(instruction));
     }
 
     private static Ordering orderingOfBothOutcomes(Detail.Access access) {

@@ -6,6 +6,7 @@ import static dev.lathe.mir.Operand.use;
 import dev.lathe.ir.GlobalVariable;
 import dev.lathe.ir.IrInstruction;
 import dev.lathe.ir.IrOpcode;
+import dev.lathe.ir.IrType.IntegerType;
 import dev.lathe.ir.Ordering;
 import dev.lathe.ir.Predicate;
 import dev.lathe.ir.Value;
@@ -14,16 +15,21 @@ import dev.lathe.mir.FrameObject;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.InstructionFlags;
 import dev.lathe.mir.MachineType;
+import dev.lathe.mir.MemoryAccess;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
 import dev.lathe.object.Symbol;
 import dev.lathe.support.Bits;
 import java.math.BigInteger;
 
-/** The intrinsics that copy, fill, measure or mark memory. */
+/** The intrinsics that copy, fill, measure or mark memory, or pass the floating-point environment through it. */
 final class MemoryIntrinsics {
     private static final int LARGEST_ATOMIC_ELEMENT = 16;
     private static final int MOST_LOCALITY = 3;
+    /** The C library's {@code FE_DFL_ENV} and {@code FE_DFL_MODE}. */
+    private static final int DEFAULT_ENVIRONMENT = -1;
+    /** No C library's {@code fenv_t} is larger. */
+    private static final int ENVIRONMENT_BYTES = 64;
 
     private final IntrinsicCall call;
     private final Translation translation;
@@ -48,6 +54,10 @@ final class MemoryIntrinsics {
             case "objectsize" -> call.setResult(builder.constant(call.type(), objectSize()));
             case "clear_cache" -> translation.callRuntime(Symbol.external("__clear_cache"), call.arguments());
             case "stackprotector" -> store(call.argument(0), call.argument(1), true);
+            case "get.fpenv", "get.fpmode" -> call.setResult(readEnvironment());
+            case "set.fpenv", "set.fpmode" -> writeEnvironment(call.argument(0));
+            case "reset.fpenv", "reset.fpmode" ->
+                callEnvironment("feset", builder.constant(translation.types.pointer(), DEFAULT_ENVIRONMENT));
             default -> transferElements(call.argument(0), call.argument(1));
         }
     }
@@ -136,6 +146,27 @@ final class MemoryIntrinsics {
     private int inEveryByte(MachineType type, int value) {
         int ones = builder.constant(type, new BigInteger("01".repeat(type.bytes()), 16));
         return builder.binary(Operation.MULTIPLY, builder.convert(Operation.ZERO_EXTEND, type, value), ones);
+    }
+
+    private int readEnvironment() {
+        int slot = environmentSlot(call.type());
+        callEnvironment("feget", slot);
+        return builder.load(call.type(), slot, MemoryAccess.of(call.type().bytes(), 1));
+    }
+
+    private void writeEnvironment(int value) {
+        int slot = environmentSlot(builder.type(value));
+        store(value, slot, false);
+        callEnvironment("feset", slot);
+    }
+
+    private int environmentSlot(MachineType type) {
+        int size = Math.max(type.bytes(), ENVIRONMENT_BYTES);
+        return translation.stack.addressOf(translation.stack.create(IntegerType.I8, size, Long.BYTES));
+    }
+
+    private void callEnvironment(String verb, int address) {
+        translation.callRuntime(Symbol.external(verb + (call.name().endsWith("env") ? "env" : "mode")), address);
     }
 
     /** A prefetch of instructions is only a hint, which no operation gives. */

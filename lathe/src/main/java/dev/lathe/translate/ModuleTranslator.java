@@ -2,7 +2,6 @@ package dev.lathe.translate;
 
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.ir.Attributes;
-import dev.lathe.ir.Body;
 import dev.lathe.ir.Constant;
 import dev.lathe.ir.DataLayout;
 import dev.lathe.ir.Global;
@@ -23,7 +22,11 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Translates the functions of one module. Any number of threads may use it at once. */
+/**
+ * Translates the functions of one module. First each of {@link #functionsToSurvey} is passed to {@link #survey(IrFunction)},
+ * then {@link #concludeSurvey} is called, and then any function can be translated. Within the first step and the last,
+ * any number of threads may work at once.
+ */
 public final class ModuleTranslator {
     private final IrModule module;
     private final CodeOptions options;
@@ -31,6 +34,8 @@ public final class ModuleTranslator {
     private final List<Attributes.Attribute> moduleAttributes;
 
     private final Map<IrFunction, Intrinsic> intrinsics = new ConcurrentHashMap<>();
+    private final Survey survey;
+    /** Of callees that must be inlined, though they were not surveyed. */
     private final Map<IrFunction, Outline> outlines = new ConcurrentHashMap<>();
     /** For the functions that name none, which need one if they inline a callee that does. */
     private @Nullable Value usualPersonality;
@@ -39,13 +44,31 @@ public final class ModuleTranslator {
         this.module = module;
         this.options = options;
         this.symbols = symbols;
-        moduleAttributes = FunctionAttributes.fromFlagsOf(module);
+        moduleAttributes = FunctionAttributes.ofModule(module);
+        survey = new Survey(module, options.level());
 
         for (Global global : module.globals()) {
             if (global instanceof IrFunction function && usualPersonality == null) {
                 usualPersonality = personalityOf(function);
             }
         }
+    }
+
+    /** The functions that must be read before the first is translated. Optimized input usually has none. */
+    public List<IrFunction> functionsToSurvey() {
+        return survey.subjects();
+    }
+
+    public void survey(IrFunction function) {
+        survey.examine(function, options.level());
+    }
+
+    Survey survey() {
+        return survey;
+    }
+
+    public void concludeSurvey() {
+        survey.conclude();
     }
 
     /** The optimization level of a function. */
@@ -55,7 +78,9 @@ public final class ModuleTranslator {
 
     /** Reads a definition's body, which verifies it. */
     public void read(IrFunction function) {
-        function.body();
+        if (survey.outlineOf(function) == null) {
+            function.body();
+        }
     }
 
     /**
@@ -67,20 +92,21 @@ public final class ModuleTranslator {
     public MachineFunction translate(IrFunction function, int number, Target target) {
         FunctionAttributes.check(function);
         MachineFunction.Header header = headerOf(function, number);
-        Body body = function.body();
-        Translation translation = translate(function, body, header, target, true);
+        Outline outline = survey.outlineOf(function);
+        outline = outline != null ? outline : Outline.plain(function);
+        Translation translation = translate(outline, header, target, true);
         if (translation.prunedTooMuch) {
-            translation = translate(function, body, header, target, false);
+            translation = translate(outline, header, target, false);
         }
         translation.finish();
         function.releaseBody();
         return translation.function;
     }
 
-    private Translation translate(
-            IrFunction function, Body body, MachineFunction.Header header, Target target, boolean prunes) {
+    private Translation translate(Outline outline, MachineFunction.Header header, Target target, boolean prunes) {
+        IrFunction function = outline.function();
         Translation translation =
-                new Translation(this, function, new MachineFunction(header, target.registers()), target, prunes);
+                new Translation(this, outline, new MachineFunction(header, target.registers()), target, prunes);
         translation.begin(translation.function.newBlock());
         translation.builder.setLocation(function.sourceOffset());
         Prototype prototype = translation.prototypes.ofDefinition(function.signature());
@@ -92,17 +118,17 @@ public final class ModuleTranslator {
             operands[index] = Operand.define(parameters[index]);
         }
         translation.builder.emit(Operation.PARAMETERS, operands).setAttachment(prototype);
-        new BodyTranslator(translation, function, body, new BodyOrder(body), null).walk(parameters);
+        Instrumentation.emit(translation, Instrumentation.ENTRY);
+        new BodyTranslator(translation, outline, null).walk(parameters);
         return translation;
     }
 
     private MachineFunction.Header headerOf(IrFunction function, int number) {
-        Attributes attributes = function.signature().attributes();
-        if (!moduleAttributes.isEmpty()) {
-            List<Attributes.Attribute> all = new ArrayList<>(attributes.all());
-            all.addAll(moduleAttributes);
-            all.add(new Attributes.Attribute("address-taken", "", null, true));
-            attributes = new Attributes(all);
+        List<Attributes.Attribute> attributes =
+                new ArrayList<>(function.signature().attributes().all());
+        attributes.addAll(moduleAttributes);
+        if (survey.mayBeCalledIndirectly(function)) {
+            attributes.add(FunctionAttributes.marker("address-taken"));
         }
         Symbol personality = personalityOf(function) instanceof Global routine ? symbols.of(routine) : null;
         if (personality == null && function.personality() != null) {
@@ -112,7 +138,7 @@ public final class ModuleTranslator {
                 symbols.of(function),
                 number,
                 function.signature().convention(),
-                attributes,
+                new Attributes(attributes),
                 personality,
                 function.source());
     }
@@ -140,10 +166,11 @@ public final class ModuleTranslator {
         return known;
     }
 
-    Outline outlineOf(IrFunction function) {
-        Outline known = outlines.get(function);
+    Outline summarizedOutlineOf(IrFunction function) {
+        Outline known = survey.outlineOf(function);
+        known = known != null ? known : outlines.get(function);
         if (known == null) {
-            known = new Outline(function, function.body(), layout());
+            known = Outline.summarized(function, function.body(), layout());
             outlines.put(function, known);
         }
         return known;

@@ -29,7 +29,10 @@ final class Prototypes {
         List<IrType> declared = signature.type().parameters();
         List<Passing> parameters = new ArrayList<>(declared.size());
         for (int index = 0; index < declared.size(); index++) {
-            add(parameters, declared.get(index), signature.parameterAttributes().get(index), Attributes.NONE);
+            addFields(
+                    parameters,
+                    declared.get(index),
+                    signature.parameterAttributes().get(index));
         }
         return new Prototype(
                 results(signature, signature),
@@ -78,6 +81,10 @@ final class Prototypes {
             list.add(plain(type));
             return;
         }
+        addFields(list, type, attributes);
+    }
+
+    private void addFields(List<Passing> list, IrType type, Attributes attributes) {
         for (Types.Field field : types.fieldsOf(type)) {
             list.add(Passing.of(field.type(), type, field.offset(), attributes, layout));
         }

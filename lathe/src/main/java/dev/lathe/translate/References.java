@@ -3,8 +3,11 @@ package dev.lathe.translate;
 import dev.lathe.diagnostic.InvalidInputException;
 import dev.lathe.ir.Constant;
 import dev.lathe.ir.Global;
+import dev.lathe.ir.GlobalAlias;
 import dev.lathe.ir.IrBlock;
 import dev.lathe.ir.IrFunction;
+import dev.lathe.ir.Value;
+import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operation;
 import dev.lathe.object.Symbol;
@@ -51,6 +54,19 @@ final class References {
         return symbol;
     }
 
+    /** The function that a call of this address reaches, where that is known. */
+    @Nullable
+    IrFunction functionAt(int address) {
+        Instruction leaf = translation.registers.definition(address);
+        Value target = leaf.operation() == Operation.SYMBOL_ADDRESS && leaf.immediate(2) == 0
+                ? globalOf(leaf.symbol(1))
+                : null;
+        if (target instanceof GlobalAlias alias && !alias.isIndirectFunction() && isFinalDefinition(alias)) {
+            target = alias.target();
+        }
+        return target instanceof IrFunction function ? function : null;
+    }
+
     int addressOf(Global global) {
         Symbol symbol = symbolOf(global);
         MachineType type = translation.types.of(global.type());
@@ -65,6 +81,6 @@ final class References {
     }
 
     Symbol labelOf(IrBlock block) {
-        return GlobalSymbols.of(new Constant.BlockAddress(translation.root, block.name()));
+        return GlobalSymbols.of(new Constant.BlockAddress(translation.root.function(), block.name()));
     }
 }

@@ -5,7 +5,6 @@ import static dev.lathe.mir.Operand.use;
 
 import dev.lathe.ir.Attributes;
 import dev.lathe.ir.DataLayout;
-import dev.lathe.ir.IrFunction;
 import dev.lathe.ir.IrType;
 import dev.lathe.ir.IrType.MarkerType;
 import dev.lathe.ir.Predicate;
@@ -24,16 +23,18 @@ import dev.lathe.mir.RegisterTable;
 import dev.lathe.object.Symbol;
 import dev.lathe.target.Target;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The making of one machine function: what its own body and all the bodies inlined into it have in common. */
 final class Translation {
     private static final int[] NOTHING = {};
 
     final ModuleTranslator module;
-    final IrFunction root;
+    final Outline root;
     final Target target;
     final int level;
     final MachineFunction function;
@@ -46,6 +47,8 @@ final class Translation {
     final StackObjects stack;
     final Prototypes prototypes;
     final Inlining inlining;
+    /** Null where an optimizer has already made what use it could of {@code !tbaa}. */
+    final @Nullable AliasTypes aliasTypes;
 
     /** Whether ways that cannot be taken are left out. */
     final boolean prunes;
@@ -54,11 +57,11 @@ final class Translation {
 
     private final List<Block> order = new ArrayList<>();
 
-    Translation(ModuleTranslator module, IrFunction root, MachineFunction function, Target target, boolean prunes) {
+    Translation(ModuleTranslator module, Outline root, MachineFunction function, Target target, boolean prunes) {
         this.module = module;
         this.root = root;
         this.target = target;
-        this.level = module.levelOf(root);
+        this.level = module.levelOf(root.function());
         this.function = function;
         this.prunes = prunes;
         registers = function.registers();
@@ -69,6 +72,7 @@ final class Translation {
         stack = new StackObjects(this);
         prototypes = new Prototypes(types, layout);
         inlining = new Inlining(this);
+        aliasTypes = level > 0 && module.survey().isOptimizable(root.function()) ? new AliasTypes() : null;
     }
 
     /** Gives a block its place in the layout. */
@@ -129,6 +133,14 @@ final class Translation {
 
     int buildVector(int[] lanes) {
         return builder.value(Operation.BUILD_VECTOR, builder.type(lanes[0]).withLanes(lanes.length), 0, uses(lanes));
+    }
+
+    /** The vector of 0, 1, 2 and so on. */
+    int laneNumbers(MachineType type) {
+        long[] numbers = new long[type.lanes()];
+        Arrays.setAll(numbers, lane -> lane);
+        return builder.resize(
+                Operation.ZERO_EXTEND, type, builder.vectorConstant(type.withScalar(MachineType.I32), numbers));
     }
 
     /** The value itself, unless it is a scalar and {@code shape} a vector: then it fills every lane. */

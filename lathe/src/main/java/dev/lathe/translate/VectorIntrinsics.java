@@ -140,10 +140,7 @@ final class VectorIntrinsics {
 
     private int steps(MachineType type) {
         call.require(type.isVector(), "needs a vector");
-        long[] numbers = new long[type.lanes()];
-        Arrays.setAll(numbers, lane -> lane);
-        return builder.resize(
-                Operation.ZERO_EXTEND, type, builder.vectorConstant(type.withScalar(MachineType.I32), numbers));
+        return translation.laneNumbers(type);
     }
 
     /** Sets the lanes whose number is below {@code count}. */
