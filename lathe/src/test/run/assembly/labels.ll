@@ -1,4 +1,7 @@
 ; callbr reaches each of its labels, with its outputs; and module assembly defines what the code calls.
+; targets: x86_64
+; flags:
+; flags: -x86-asm-syntax=intel
 
 module asm ".text"
 module asm ".globl triple"

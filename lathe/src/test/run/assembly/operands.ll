@@ -1,4 +1,7 @@
 ; Each constraint and modifier delivers the value that the text expects.
+; targets: x86_64
+; flags:
+; flags: -x86-asm-syntax=intel
 
 @word = internal global i64 40
 @pair = internal global [2 x i64] [i64 1, i64 2]

@@ -1,4 +1,7 @@
 ; x87 operands reach their registers, and the stack is empty afterwards: a leak would overflow it within nine rounds.
+; targets: x86_64
+; flags:
+; flags: -x86-asm-syntax=intel
 
 define i32 @main() {
 entry:

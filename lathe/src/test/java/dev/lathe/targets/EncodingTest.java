@@ -1,5 +1,7 @@
 package dev.lathe.targets;
 
+import dev.lathe.testing.Commands;
+import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -64,10 +66,10 @@ class EncodingTest {
     }
 
     private void compareWithLlvm(EncodingSamples target, boolean intel, List<Sample> samples) throws Exception {
-        List<String> command = new ArrayList<>(List.of("llvm-mc-22", "-show-encoding"));
-        command.addAll(target.assemblerArguments());
         String text = samples.stream().map(Sample::text).collect(Collectors.joining("", header(target, intel), ""));
-        List<String> encodings = ENCODING.matcher(Tool.run(folder, text, command))
+        Path input = Files.writeString(folder.resolve("samples.s"), text);
+        String listing = Commands.tool("llvm-mc-22", "-show-encoding", target.assemblerArguments(), input);
+        List<String> encodings = ENCODING.matcher(listing)
                 .results()
                 .map(match -> match.group(1).replace("0x", "").replace(",", ""))
                 .toList();

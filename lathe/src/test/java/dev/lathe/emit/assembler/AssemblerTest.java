@@ -1,16 +1,17 @@
 package dev.lathe.emit.assembler;
 
+import dev.lathe.testing.Commands;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.lathe.cli.Main;
-import dev.lathe.targets.Tool;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import dev.lathe.testing.Outcome;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,7 +34,6 @@ class AssemblerTest {
     private static final int MUTANTS_PER_FILE = Integer.getInteger("lathe.mutants", 100);
     private static final int LONGEST_EDIT = 6;
 
-    private record Result(int status, String errors) {}
 
     private final Random random = new Random(1);
 
@@ -57,9 +57,9 @@ class AssemblerTest {
 
     private void compare(Path file) throws Exception {
         String text = Files.readString(file);
-        assertThat(assemble(triple(file), text)).isEqualTo(new Result(0, ""));
+        assemble(triple(file), text).orFail();
         List<String> ours = dump();
-        Tool.run(folder, text, List.of("llvm-mc-22", "-triple=" + triple(file), "-filetype=obj", "-o", "out.o"));
+        Commands.tool("llvm-mc-22", "-triple=" + triple(file), "-filetype=obj", file, "-o", object());
         List<String> theirs = dump();
         assertThat(theirs).contains("Contents of section .text:");
         assertThat(ours.stream().filter(line -> !theirs.contains(line)))
@@ -68,7 +68,7 @@ class AssemblerTest {
     }
 
     /** The contents, relocations, symbols and call frames, without what depends on the order of the sections. */
-    private List<String> dump() throws Exception {
+    private List<String> dump() {
         return Stream.of(
                         objdump("-s", "-j.text", "-j.data", "-j.mine", "-j.rodata.str1.1"),
                         objdump("-r", "-t").filter(line -> !line.contains(" l    d")),
@@ -77,10 +77,12 @@ class AssemblerTest {
                 .toList();
     }
 
-    private Stream<String> objdump(String... options) throws Exception {
-        List<String> command = new ArrayList<>(List.of("llvm-objdump-22", "out.o"));
-        command.addAll(List.of(options));
-        return Tool.run(folder, "", command).lines().filter(line -> !line.isBlank());
+    private Stream<String> objdump(String... options) {
+        return Commands.tool("llvm-objdump-22", List.of(options), object()).lines().filter(line -> !line.isBlank());
+    }
+
+    private Path object() {
+        return folder.resolve("out.o");
     }
 
     @ParameterizedTest
@@ -110,7 +112,7 @@ class AssemblerTest {
             .fill 1000000000, 1, 1       | 1:1: error: assembly may expand by at most 16777216 bytes
             """)
     void mistakesArePointedAt(String text, String message) throws IOException {
-        Result result = assemble("x86_64-linux-gnu", text.replace('~', '\n'));
+        Outcome result = assemble("x86_64-linux-gnu", text.replace('~', '\n'));
         assertThat(result.status()).isEqualTo(1);
         assertThat(result.errors()).contains("<module asm>:", message);
     }
@@ -150,32 +152,17 @@ class AssemblerTest {
                 + text.substring(to + random.nextInt(LONGEST_EDIT));
     }
 
-    private static void assertNoFault(Result result, String mutant) {
+    private static void assertNoFault(Outcome result, String mutant) {
         assertThat(result.status()).as("%s for%n%s", result.errors(), mutant).isIn(0, 1);
     }
 
-    private Result assemble(String triple, String text) throws IOException {
+    private Outcome assemble(String triple, String text) throws IOException {
         String escaped = text.replace("\\", "\\5C").replace("\"", "\\22").replace("\n", "\\0A");
         return compile(triple, "module asm \"" + escaped + "\"\n");
     }
 
-    private Result compile(String triple, String text) throws IOException {
-        byte[] module = text.getBytes(StandardCharsets.UTF_8);
-        ByteArrayOutputStream errors = new ByteArrayOutputStream();
-        try (OutputStream object = Files.newOutputStream(folder.resolve("out.o"))) {
-            int status = Main.run(
-                    List.of(
-                            "-mtriple=" + triple,
-                            "-filetype=obj",
-                            "-threads=1",
-                            "-verify-machineinstrs",
-                            "-o",
-                            "-",
-                            "-"),
-                    new ByteArrayInputStream(module),
-                    object,
-                    new PrintStream(errors, true, StandardCharsets.UTF_8));
-            return new Result(status, errors.toString(StandardCharsets.UTF_8));
-        }
+    private Outcome compile(String triple, String text) throws IOException {
+        Path module = Files.writeString(folder.resolve("in.ll"), text);
+        return Commands.lathe("-mtriple=" + triple, "-filetype=obj", "-threads=1", "-verify-machineinstrs", module, "-o", object());
     }
 }
