@@ -21,11 +21,12 @@ import java.util.stream.Stream;
  * and so that no initializer grows too long.
  */
 final class OpcodesWriter {
-    private static final int CONSTANTS_PER_INTERFACE = 256;
+    private static final int CONSTANTS_PER_INTERFACE = 128;
     private static final int FIRST_RELATION_KEY = 256;
 
     private final Machine machine;
     private final PackedText rows = new PackedText();
+    private final StringBuilder rowNames = new StringBuilder();
     private final PackedText lists = new PackedText();
     private final Map<String, Integer> words = new LinkedHashMap<>();
     private final Map<String, Integer> propertySets = new LinkedHashMap<>();
@@ -57,6 +58,8 @@ final class OpcodesWriter {
         for (int shift = 0; shift < Long.SIZE; shift += Character.SIZE) {
             rows.add((char) (row.encoding.bits() >>> shift));
         }
+        rows.add((char) rowNames.length()).add(rowNames.length() >>> Character.SIZE);
+        rowNames.append(row.name).append(' ');
     }
 
     private static <T> int number(Map<T, Integer> numbers, T value) {
@@ -141,8 +144,8 @@ final class OpcodesWriter {
     }
 
     private String table() {
-        PackedText signatureData = new PackedText().add(signatures.size());
-        signatures.keySet().forEach(signatureData::addList);
+        PackedText signatureStarts = new PackedText();
+        signatures.keySet().forEach(signature -> signatureStarts.add(lists.intern(signature)));
         return """
                 new InstructionTable(
                 new OperandKind[] {%s},
@@ -155,8 +158,8 @@ final class OpcodesWriter {
                         machine.kinds.values().stream().map(this::kind).collect(Collectors.joining(",\n")),
                         String.join(",\n", propertySets.keySet()),
                         PackedText.literal(String.join(" ", words.keySet())),
-                        signatureData.literal(),
-                        PackedText.literal(String.join(" ", machine.rows.names())),
+                        signatureStarts.literal(),
+                        PackedText.literal(rowNames.toString()),
                         rows.literal(),
                         lists.literal());
     }

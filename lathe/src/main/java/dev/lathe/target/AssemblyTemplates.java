@@ -1,6 +1,5 @@
 package dev.lathe.target;
 
-import dev.lathe.mir.Opcode;
 import java.util.List;
 
 /** How a target's instructions are written. In a template, <code>{3}</code> stands for operand 3. */
@@ -13,8 +12,11 @@ public final class AssemblyTemplates {
     }
 
     /** The template that is printed, and then those that are also accepted; none for a pseudo-instruction. */
-    public List<String> of(Opcode opcode) {
-        String line = lines[opcode.id()];
-        return line.isEmpty() ? List.of() : List.of(line.split("\t", -1));
+    public List<String> of(int opcodeId) {
+        String line = lines[opcodeId];
+        if (line.indexOf('\t') >= 0) {
+            return List.of(line.split("\t", -1));
+        }
+        return line.isEmpty() ? List.of() : List.of(line);
     }
 }

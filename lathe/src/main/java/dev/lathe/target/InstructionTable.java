@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The rows of a target's description, as the generator packs them. {@code docs/instruction-tables.md} explains what
  * they hold.
  *
- * <p>The rows stay packed, since a compilation looks at few of them. Rows with equal operands share one signature.
+ * <p>A row stays packed until it is asked for, since a compilation looks at few of them. Rows with equal operands share one signature.
  */
 public final class InstructionTable {
     private static final int SIGNATURE = 0;
@@ -25,18 +25,28 @@ public final class InstructionTable {
     private static final int FEATURES = 5;
     private static final int PLACEMENTS = 6;
     private static final int ENCODING = 7;
-    private static final int ROW_LENGTH = 11;
+    private static final int NAME = 11;
+    private static final int ROW_LENGTH = 13;
 
     /** An operand in a signature is its name, its kind, the kind that it is part of, its role and a fixed register. */
     private static final int OPERAND_LENGTH = 5;
 
+    private static final Constraint[] CONSTRAINTS = Constraint.values();
+
     private record Operands(List<OperandDescriptor> descriptors, List<OperandKind> kinds, int addressIndex) {}
 
+    private final OperandKind[] kinds;
+    private final int[] propertySets;
     private final String[] words;
-    private final char[] rows;
-    private final char[] lists;
-    private final Operands[] signatures;
-    private final Opcode[] opcodes;
+    private final String names;
+    private final String rows;
+    private final String lists;
+    /** Where each signature starts in the lists. */
+    private final String signatureStarts;
+
+    // These two are filled on demand. What they hold is immutable, so reading them needs no lock.
+    private final @Nullable Operands[] signatures;
+    private final @Nullable Opcode[] opcodes;
     private volatile @Nullable Map<String, Opcode> byName;
 
     /** Only generated code calls this. */
@@ -44,44 +54,61 @@ public final class InstructionTable {
             OperandKind[] kinds,
             int[] propertySets,
             String words,
-            String signatureData,
+            String signatureStarts,
             String names,
             String rows,
             String lists) {
+        this.kinds = kinds;
+        this.propertySets = propertySets;
         this.words = words.split(" ", -1);
-        this.rows = rows.toCharArray();
-        this.lists = lists.toCharArray();
-        char[] data = signatureData.toCharArray();
-        signatures = new Operands[data[0]];
-        int position = 1;
-        for (int index = 0; index < signatures.length; index++) {
-            signatures[index] = unpackSignature(kinds, data, position);
-            position += 1 + data[position];
-        }
-        opcodes = new Opcode[this.rows.length / ROW_LENGTH];
-        String[] opcodeNames = names.split(" ", -1);
-        for (int id = 0; id < opcodes.length; id++) {
-            int row = id * ROW_LENGTH;
-            opcodes[id] = new Opcode(
-                    id,
-                    opcodeNames[id],
-                    propertySets[this.rows[row + PROPERTIES]],
-                    signatures[this.rows[row + SIGNATURE]].descriptors,
-                    this.rows[row + LATENCY]);
-        }
+        this.signatureStarts = signatureStarts;
+        this.names = names;
+        this.rows = rows;
+        this.lists = lists;
+        signatures = new Operands[signatureStarts.length()];
+        opcodes = new Opcode[rows.length() / ROW_LENGTH];
     }
 
-    private Operands unpackSignature(OperandKind[] kinds, char[] data, int start) {
-        int count = data[start] / OPERAND_LENGTH;
+    private synchronized Opcode unpackOpcode(int id) {
+        Opcode opcode = opcodes[id];
+        if (opcode == null) {
+            int row = id * ROW_LENGTH;
+            int nameStart = rows.charAt(row + NAME) | rows.charAt(row + NAME + 1) << Character.SIZE;
+            opcode = new Opcode(
+                    id,
+                    names.substring(nameStart, names.indexOf(' ', nameStart)),
+                    propertySets[rows.charAt(row + PROPERTIES)],
+                    signature(id).descriptors,
+                    rows.charAt(row + LATENCY));
+            opcodes[id] = opcode;
+        }
+        return opcode;
+    }
+
+    private Operands signature(int id) {
+        int number = rows.charAt(id * ROW_LENGTH + SIGNATURE);
+        Operands signature = signatures[number];
+        if (signature == null) {
+            signature = unpackSignature(signatureStarts.charAt(number));
+            signatures[number] = signature;
+        }
+        return signature;
+    }
+
+    private Operands unpackSignature(int start) {
+        int count = lists.charAt(start) / OPERAND_LENGTH;
         OperandDescriptor[] descriptors = new OperandDescriptor[count];
         OperandKind[] wholes = new OperandKind[count];
         int addressIndex = -1;
         for (int index = 0; index < count; index++) {
             int entry = start + 1 + index * OPERAND_LENGTH;
-            OperandKind kind = kinds[data[entry + 1]];
-            wholes[index] = kinds[data[entry + 2]];
-            long role = kind.registerClass() == null ? Operand.NONE : role(data[entry + 3], data[entry + 4]);
-            descriptors[index] = new OperandDescriptor(words[data[entry]], kind.registerClass(), role, kind.bits());
+            OperandKind kind = kinds[lists.charAt(entry + 1)];
+            wholes[index] = kinds[lists.charAt(entry + 2)];
+            long role = kind.registerClass() == null
+                    ? Operand.NONE
+                    : role(lists.charAt(entry + 3), lists.charAt(entry + 4));
+            descriptors[index] =
+                    new OperandDescriptor(words[lists.charAt(entry)], kind.registerClass(), role, kind.bits());
             if (addressIndex < 0 && wholes[index].isCompound()) {
                 addressIndex = index;
             }
@@ -90,7 +117,7 @@ public final class InstructionTable {
     }
 
     private static long role(int code, int fixedRegister) {
-        long role = Operand.constrained(Operand.use(Operand.NO_REGISTER), Constraint.values()[code >> 2]);
+        long role = Operand.constrained(Operand.use(Operand.NO_REGISTER), CONSTRAINTS[code >> 2]);
         if (fixedRegister != Operand.NO_REGISTER) {
             role = Operand.fixed(role, fixedRegister);
         }
@@ -105,15 +132,16 @@ public final class InstructionTable {
     }
 
     public Opcode opcode(int id) {
-        return opcodes[id];
+        Opcode opcode = opcodes[id];
+        return opcode != null ? opcode : unpackOpcode(id);
     }
 
     public @Nullable Opcode named(String name) {
         Map<String, Opcode> index = byName;
         if (index == null) {
             index = new HashMap<>();
-            for (Opcode opcode : opcodes) {
-                index.put(opcode.name(), opcode);
+            for (int id = 0; id < opcodes.length; id++) {
+                index.put(opcode(id).name(), opcode(id));
             }
             byName = index;
         }
@@ -128,16 +156,16 @@ public final class InstructionTable {
     /** The names of the features that a processor needs to run the instruction. */
     public List<String> features(Opcode opcode) {
         int start = column(opcode, FEATURES);
-        String[] names = new String[lists[start]];
+        String[] names = new String[lists.charAt(start)];
         for (int index = 0; index < names.length; index++) {
-            names[index] = words[lists[start + 1 + index]];
+            names[index] = words[lists.charAt(start + 1 + index)];
         }
         return List.of(names);
     }
 
     /** The kind of an operand; for each part of a compound operand, the kind of the whole. */
     public OperandKind kind(Opcode opcode, int index) {
-        return signatures[column(opcode, SIGNATURE)].kinds.get(index);
+        return signature(opcode.id()).kinds.get(index);
     }
 
     /** The opcode that takes the same operands under one of the target's {@code twin} relations, if there is one. */
@@ -146,9 +174,9 @@ public final class InstructionTable {
             return null;
         }
         int start = column(opcode, TWINS);
-        for (int entry = start + 1; entry < start + lists[start]; entry += 2) {
-            if (lists[entry] == relation) {
-                return opcodes[lists[entry + 1]];
+        for (int entry = start + 1; entry < start + lists.charAt(start); entry += 2) {
+            if (lists.charAt(entry) == relation) {
+                return opcode(lists.charAt(entry + 1));
             }
         }
         return null;
@@ -165,7 +193,7 @@ public final class InstructionTable {
 
     /** Where the first compound operand starts; -1 if there is none, or the opcode is generic. */
     public int addressIndex(Opcode opcode) {
-        return opcode.id() < 0 ? -1 : signatures[column(opcode, SIGNATURE)].addressIndex;
+        return opcode.id() < 0 ? -1 : signature(opcode.id()).addressIndex;
     }
 
     /** How many bytes the instruction accesses at its address. */
@@ -180,23 +208,27 @@ public final class InstructionTable {
 
     /** The fields of the row's format that are the same in every instruction; zero for a pseudo-instruction. */
     public long encoding(Opcode opcode) {
-        int start = opcode.id() * ROW_LENGTH + ENCODING;
-        return rows[start] | (long) rows[start + 1] << 16 | (long) rows[start + 2] << 32 | (long) rows[start + 3] << 48;
+        long bits = 0;
+        for (int part = 0; part < Long.SIZE / Character.SIZE; part++) {
+            bits |= (long) column(opcode, ENCODING + part) << (part * Character.SIZE);
+        }
+        return bits;
     }
 
     /** The bits that an operand adds to the {@link #encoding}, given the value that its codec yields. */
     public long place(Opcode opcode, int index, long value) {
         int start = column(opcode, PLACEMENTS);
         long bits = 0;
-        for (int entry = start + 1; entry < start + lists[start]; entry += 4) {
-            if (lists[entry] == index) {
-                bits |= (value >> lists[entry + 1] & Bits.mask(lists[entry + 2])) << lists[entry + 3];
+        for (int entry = start + 1; entry < start + lists.charAt(start); entry += 4) {
+            if (lists.charAt(entry) == index) {
+                bits |= (value >> lists.charAt(entry + 1) & Bits.mask(lists.charAt(entry + 2)))
+                        << lists.charAt(entry + 3);
             }
         }
         return bits;
     }
 
     private int column(Opcode opcode, int column) {
-        return rows[opcode.id() * ROW_LENGTH + column];
+        return rows.charAt(opcode.id() * ROW_LENGTH + column);
     }
 }

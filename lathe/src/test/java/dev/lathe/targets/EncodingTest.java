@@ -1,7 +1,5 @@
 package dev.lathe.targets;
 
-import dev.lathe.testing.Commands;
-import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -20,6 +18,8 @@ import dev.lathe.object.TextOutput;
 import dev.lathe.support.Bits;
 import dev.lathe.target.InstructionEmitter;
 import dev.lathe.targets.x86.X86Samples;
+import dev.lathe.testing.Commands;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

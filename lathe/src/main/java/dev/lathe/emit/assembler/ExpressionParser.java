@@ -204,7 +204,8 @@ public final class ExpressionParser {
             return Expression.of(label);
         }
         try {
-            return Expression.of(parse(word.replaceFirst("u?l{0,2}$", "")));
+            return Expression.of(
+                    parse(word.endsWith("l") || word.endsWith("u") ? word.replaceFirst("u?l{0,2}$", "") : word));
         } catch (NumberFormatException _) {
             throw scanner.errorAt(start, "'" + word + "' is no number of 64 bits");
         }

@@ -1,12 +1,8 @@
 package dev.lathe.targets.x86;
 
-import static dev.lathe.targets.x86.X86Opcodes.TABLE;
-
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
-import dev.lathe.mir.OperandDescriptor;
-import dev.lathe.mir.RegisterClass;
 import dev.lathe.object.Expression;
 import dev.lathe.support.Bits;
 import dev.lathe.target.OperandKind;
@@ -35,6 +31,7 @@ final class X86Code {
     static final int HIGH_BYTE = 0x20;
 
     final Opcode opcode;
+    final X86Row row;
     /** For each operand of the opcode, a register's number in the hardware, or a constant. */
     final long[] values;
     /** Stands in for the displacement's value if that is not a constant. */
@@ -49,26 +46,31 @@ final class X86Code {
     boolean narrowAddress;
 
     X86Code(Opcode opcode, long... values) {
+        this(opcode, X86Row.of(opcode), values);
+    }
+
+    private X86Code(Opcode opcode, X86Row row, long[] values) {
         this.opcode = opcode;
+        this.row = row;
         this.values = values;
-        this.locked = TABLE.has(opcode, X86Opcodes.LOCKED);
+        this.locked = row.locked();
     }
 
     /** An instruction whose registers are allocated and whose frame operands are resolved. */
     static X86Code of(Instruction instruction) {
-        Opcode opcode = instruction.opcode();
-        List<OperandDescriptor> descriptors = opcode.operands();
-        X86Code code = new X86Code(opcode, new long[descriptors.size()]);
-        for (int index = 0; index < code.values.length; index++) {
+        X86Row row = X86Row.of(instruction.opcode());
+        long[] values = new long[row.operandCount()];
+        X86Code code = new X86Code(instruction.opcode(), row, values);
+        for (int index = 0; index < values.length; index++) {
             long operand = instruction.operand(index);
-            OperandDescriptor descriptor = descriptors.get(index);
-            if (descriptor.registerClass() != null) {
-                code.values[index] = number(instruction, operand, descriptor.registerClass());
+            boolean isVector = (row.vector() >> index & 1) != 0;
+            if (isVector || (row.general() >> index & 1) != 0) {
+                values[index] = operand == Operand.NONE ? ABSENT : number(instruction, operand, isVector);
             } else if (Operand.isImmediate(operand)) {
-                code.values[index] = instruction.immediate(index);
+                values[index] = instruction.immediate(index);
             } else if (!Operand.isSymbol(operand)) {
-                throw new IllegalStateException(instruction + " needs a constant as operand " + index);
-            } else if (TABLE.kind(opcode, index).isCompound()) {
+                throw misfit(instruction);
+            } else if (row.address() >= 0 && index == row.address() + DISPLACEMENT) {
                 code.displacement = expression(instruction, index);
             } else {
                 code.immediate = expression(instruction, index);
@@ -77,18 +79,18 @@ final class X86Code {
         return code;
     }
 
-    private static int number(Instruction instruction, long operand, RegisterClass registerClass) {
+    /** Each register file is declared in the hardware's order. */
+    private static int number(Instruction instruction, long operand, boolean isVector) {
         int register = Operand.register(operand);
-        if (Operand.isPhysical(operand) && registerClass.contains(register)) {
-            return X86Registers.encoding(register);
+        int number = register - (isVector ? X86Registers.XMM0 : X86Registers.RAX);
+        if (!Operand.isPhysical(operand) || (number >>> 4 != 0 && register != X86Registers.RIP)) {
+            throw misfit(instruction);
         }
-        if (Operand.isPhysical(operand) && register == X86Registers.RIP) {
-            return RIP;
-        }
-        if (operand != Operand.NONE) {
-            throw new IllegalStateException(instruction + " needs a physical register of the class " + registerClass);
-        }
-        return ABSENT;
+        return register == X86Registers.RIP ? RIP : number;
+    }
+
+    private static IllegalStateException misfit(Instruction instruction) {
+        return new IllegalStateException("the operands of " + instruction + " do not fit its row");
     }
 
     static Expression expression(Instruction instruction, int index) {
@@ -103,8 +105,7 @@ final class X86Code {
     }
 
     /** The value of an immediate operand, sign-extended from its width. */
-    long constant(int index) {
-        OperandKind kind = TABLE.kind(opcode, index);
+    long constant(int index, OperandKind kind) {
         if (!fits(values[index], kind)) {
             throw new IllegalStateException(values[index] + " does not fit the immediate of " + opcode);
         }

@@ -61,24 +61,22 @@ final class X86Encoder {
         this.instruction = instruction;
         this.output = output;
         bytes = output.code();
-        recipe = TABLE.encoding(instruction.opcode);
-        address = TABLE.addressIndex(instruction.opcode);
+        recipe = instruction.row.recipe();
+        address = instruction.row.address();
         code = Op.code(recipe);
         prefix = Op.prefix(recipe);
     }
 
     static void encode(X86Code instruction, ObjectOutput output) {
         X86Encoder encoder = new X86Encoder(instruction, output);
-        if (encoder.recipe == 0) {
-            throw new IllegalStateException("the pseudo-instruction " + instruction.opcode + " was not expanded");
-        }
         encoder.readOperands();
-        int immediateIndex = Op.imm(encoder.recipe);
-        if (immediateIndex >= 0
-                && TABLE.kind(instruction.opcode, immediateIndex).codec() == X86Formats.RELATIVE) {
+        OperandKind immediate = instruction.row.immediate();
+        if (immediate != null && immediate.codec() == X86Formats.RELATIVE) {
             X86Relocations.transfer(encoder.code, Objects.requireNonNull(instruction.immediate), output);
         } else {
-            encoder.readImmediate(immediateIndex);
+            if (immediate != null) {
+                encoder.readImmediate(Op.imm(encoder.recipe), immediate);
+            }
             encoder.shorten();
             encoder.write();
         }
@@ -103,7 +101,7 @@ final class X86Encoder {
 
     private int register(int operand) {
         int number = (int) instruction.values[operand];
-        if (number >>> 2 == 1 && TABLE.kind(instruction.opcode, operand).name().equals("r8")) {
+        if (number >>> 2 == 1 && (instruction.row.bytes() >> operand & 1) != 0) {
             // Without a REX prefix these numbers mean AH to BH.
             rex |= REX;
         } else if (number == ABSENT || number == X86Code.RIP) {
@@ -119,14 +117,10 @@ final class X86Encoder {
         hasModRm = false;
     }
 
-    private void readImmediate(int operand) {
-        if (operand < 0) {
-            return;
-        }
-        OperandKind kind = TABLE.kind(instruction.opcode, operand);
+    private void readImmediate(int operand, OperandKind kind) {
         boolean isRegister = kind.sort() == OperandKind.Sort.REGISTER;
         immediateSize = isRegister ? 1 : kind.bits() / Byte.SIZE;
-        immediate = isRegister ? register(operand) << 4 : instruction.constant(operand);
+        immediate = isRegister ? register(operand) << 4 : instruction.constant(operand, kind);
     }
 
     private void shorten() {

@@ -63,11 +63,8 @@ final class X86Printer {
         int slot = 2 * instruction.opcode.id() + (intel ? 1 : 0);
         X86Template template = TEMPLATES[slot];
         if (template == null) {
-            List<String> spellings = X86Templates.ALL.of(instruction.opcode);
-            if (spellings.isEmpty()) {
-                throw new IllegalStateException("the pseudo-instruction " + instruction.opcode + " was not expanded");
-            }
-            template = X86Template.parse(spellings.getFirst(), intel ? Style.INTEL : Style.ATT);
+            template = X86Template.parse(
+                    X86Templates.ALL.of(instruction.opcode.id()).getFirst(), intel ? Style.INTEL : Style.ATT);
             TEMPLATES[slot] = template;
         }
         return template;
@@ -118,7 +115,7 @@ final class X86Printer {
             output.print(value);
         } else {
             // Assemblers take a byte as unsigned in some instructions and as signed in others; below 128 both agree.
-            long constant = instruction.constant(index);
+            long constant = instruction.constant(index, kind);
             text.append(intel ? "" : "$").append(kind.bits() == Byte.SIZE ? constant & 0xFF : constant);
         }
     }

@@ -1,20 +1,13 @@
 package dev.lathe.emit.assembler;
 
-import dev.lathe.testing.Commands;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import dev.lathe.cli.Main;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
+import dev.lathe.testing.Commands;
 import dev.lathe.testing.Outcome;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.MatchResult;
@@ -33,7 +26,6 @@ class AssemblerTest {
     private static final Path CASES = Path.of("src/test/assembler");
     private static final int MUTANTS_PER_FILE = Integer.getInteger("lathe.mutants", 100);
     private static final int LONGEST_EDIT = 6;
-
 
     private final Random random = new Random(1);
 
@@ -78,7 +70,9 @@ class AssemblerTest {
     }
 
     private Stream<String> objdump(String... options) {
-        return Commands.tool("llvm-objdump-22", List.of(options), object()).lines().filter(line -> !line.isBlank());
+        return Commands.tool("llvm-objdump-22", List.of(options), object())
+                .lines()
+                .filter(line -> !line.isBlank());
     }
 
     private Path object() {
@@ -163,6 +157,7 @@ class AssemblerTest {
 
     private Outcome compile(String triple, String text) throws IOException {
         Path module = Files.writeString(folder.resolve("in.ll"), text);
-        return Commands.lathe("-mtriple=" + triple, "-filetype=obj", "-threads=1", "-verify-machineinstrs", module, "-o", object());
+        return Commands.lathe(
+                "-mtriple=" + triple, "-filetype=obj", "-threads=1", "-verify-machineinstrs", module, "-o", object());
     }
 }

@@ -15,7 +15,8 @@ import java.util.Random;
 public final class X86Samples implements EncodingSamples {
     @Override
     public List<String> assemblerArguments() {
-        return List.of("-triple=x86_64-linux-gnu");
+        // It warns of a gather that names one register twice, which still has an encoding.
+        return List.of("-triple=x86_64-linux-gnu", "--no-warn");
     }
 
     @Override
