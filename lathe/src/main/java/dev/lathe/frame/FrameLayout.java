@@ -63,7 +63,7 @@ public final class FrameLayout {
                 && !function.frame().needs(Frame.Need.SAVES_ALL)
                 && !function.frame().needs(Frame.Need.FRAME_POINTER)
                 && !function.frame().needs(Frame.Need.RETURNS_TWICE);
-        ShrinkWrapping.Region region = mayWrap ? ShrinkWrapping.find(function, usage) : null;
+        ShrinkWrapping.Region region = mayWrap ? ShrinkWrapping.find(context, usage) : null;
         if (region == null) {
             region = new ShrinkWrapping.Region(function.entry(), usage.exits());
         } else {

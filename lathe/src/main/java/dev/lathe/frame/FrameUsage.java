@@ -22,7 +22,8 @@ final class FrameUsage {
     private final boolean[] isCalleeSaved;
     private final boolean[] isWritten;
     private final int[] referenceCounts;
-    private final BitSet framedBlocks = new BitSet();
+    private final BitSet blocksUsingStack = new BitSet();
+    private final BitSet blocksNamingCalleeSaved = new BitSet();
     private final List<Instruction> referrers = new ArrayList<>();
     private final List<Instruction> markers = new ArrayList<>();
     private final List<Instruction> exits = new ArrayList<>();
@@ -41,11 +42,11 @@ final class FrameUsage {
             isCalleeSaved[register] = true;
         }
         for (Block block : function.blocks()) {
-            boolean needsFrame = false;
+            boolean usesStack = false;
             for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
-                needsFrame |= visit(cursor);
+                usesStack |= visit(cursor);
             }
-            framedBlocks.set(block.id(), needsFrame);
+            blocksUsingStack.set(block.id(), usesStack);
         }
     }
 
@@ -54,7 +55,7 @@ final class FrameUsage {
         return operation == Operation.LIFETIME_START || operation == Operation.LIFETIME_END;
     }
 
-    /** Tells whether the instruction needs the frame. */
+    /** Tells whether the instruction uses the stack. */
     private boolean visit(Instruction instruction) {
         if (isMarker(instruction)) {
             markers.add(instruction);
@@ -63,7 +64,7 @@ final class FrameUsage {
         if (instruction.operation() == Operation.PARAMETERS) {
             return false;
         }
-        boolean needsFrame = visitOperands(instruction);
+        boolean namesFrame = visitOperands(instruction);
         if (instruction.has(Property.RETURNS)) {
             exits.add(instruction);
             unfinished.add(instruction);
@@ -75,7 +76,7 @@ final class FrameUsage {
             noteClobbers(instruction.clobbers());
             return true;
         }
-        return needsFrame;
+        return namesFrame;
     }
 
     private boolean visitOperands(Instruction instruction) {
@@ -95,7 +96,10 @@ final class FrameUsage {
         if (namesFrame) {
             referrers.add(instruction);
         }
-        return namesFrame || namesCalleeSaved;
+        if (namesCalleeSaved) {
+            blocksNamingCalleeSaved.set(instruction.block().id());
+        }
+        return namesFrame;
     }
 
     private void noteClobbers(RegisterSet clobbers) {
@@ -158,8 +162,13 @@ final class FrameUsage {
         return referenceCounts[object.id()];
     }
 
-    boolean needsFrame(Block block) {
-        return framedBlocks.get(block.id());
+    /** Whether the block names a frame object, makes a call that returns, or has inline assembly. */
+    boolean usesStack(Block block) {
+        return blocksUsingStack.get(block.id());
+    }
+
+    boolean namesCalleeSaved(Block block) {
+        return blocksNamingCalleeSaved.get(block.id());
     }
 
     /** The instructions that have frame operands, lifetime markers aside. */

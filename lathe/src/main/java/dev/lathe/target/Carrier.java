@@ -29,6 +29,10 @@ public record Carrier(Kind kind, MachineType piece, MachineType type, int count,
         return new Carrier(kind, piece, piece, count, false);
     }
 
+    public Carrier keptTogether() {
+        return new Carrier(kind, piece, type, count, true);
+    }
+
     /** The carrier of a vector that is taken apart into lanes which this one carries. */
     public Carrier forLanes(int lanes) {
         return new Carrier(kind, piece, type, count * lanes, false);

@@ -54,6 +54,9 @@ public interface FrameLowering {
     /** Whether the highest objects of the function's frame are the cheapest to address, rather than the lowest. */
     boolean addressesFromTop(PassContext context);
 
+    /** Whether all that the instruction does is to set its first operand from its second, both of them registers. */
+    boolean isMove(Instruction instruction);
+
     Writer newWriter(PassContext context, Contents contents);
 
     /** The address that an object which moves with the stack pointer has at this point, and at no other. */

@@ -159,6 +159,10 @@ final class Assignment {
         return taken.get(register);
     }
 
+    boolean takesSameRegisters(Assignment other) {
+        return taken.equals(other.taken) && floatStackDepth == other.floatStackDepth;
+    }
+
     boolean takesAnyOf(RegisterSet registers) {
         for (int register = taken.nextSetBit(0); register >= 0; register = taken.nextSetBit(register + 1)) {
             if (registers.contains(register)) {

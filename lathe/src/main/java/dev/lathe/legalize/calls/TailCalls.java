@@ -117,7 +117,7 @@ final class TailCalls {
             return !callee.hasResultsInMemory() && !callee.results().usesFloatStack();
         }
         if (results.size() != callee.prototype().results().size()
-                || !own.convention().results().equals(callee.convention().results())) {
+                || !own.results().takesSameRegisters(callee.results())) {
             return false;
         }
         for (int index = 0; index < results.size(); index++) {

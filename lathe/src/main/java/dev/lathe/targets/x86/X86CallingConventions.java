@@ -61,22 +61,18 @@ public final class X86CallingConventions implements CallingConventions {
             new Linkage(MachineType.I64, true, R10, RAX, RAX, RAX, RDX, List.of(RAX, R11, R10));
 
     private static final Map<Kind, Rule> ARGUMENTS = arguments(INTEGER_ARGUMENTS);
-    private static final Map<Kind, Rule> RESULTS = Map.of(
-            Kind.INTEGER, new Rule(List.of(RAX, RDX, RCX), 0),
-            Kind.HALF, new Rule(vectorRegisters(4), 0),
-            Kind.FLOAT, new Rule(vectorRegisters(2), X87_RESULTS),
-            Kind.EXTENDED, new Rule(List.of(), X87_RESULTS),
-            Kind.QUAD, new Rule(vectorRegisters(2), 0),
-            Kind.VECTOR, new Rule(vectorRegisters(4), 0));
+    private static final Map<Kind, Rule> RESULTS = results(2);
+    private static final Map<Kind, Rule> FAST_RESULTS = results(3);
 
     private static final RegisterSet C_PRESERVED = RegisterSet.of(RBX, RBP, R12, R13, R14, R15);
-    static final Convention C = convention(ARGUMENTS, C_PRESERVED, false);
-    private static final Convention TAIL = convention(ARGUMENTS, C_PRESERVED, true);
-    private static final Convention PRESERVE_MOST = convention(ARGUMENTS, INTEGERS.minus(RegisterSet.of(R11)), false);
-    private static final Convention PRESERVE_ALL = convention(ARGUMENTS, ALL.minus(RegisterSet.of(R11)), false);
+    static final Convention C = convention(ARGUMENTS, C_PRESERVED);
+    private static final Convention FAST = new Convention(ARGUMENTS, FAST_RESULTS, C_PRESERVED, C.clobbered(), false);
+    private static final Convention TAIL = new Convention(ARGUMENTS, FAST_RESULTS, C_PRESERVED, C.clobbered(), true);
+    private static final Convention PRESERVE_MOST = convention(ARGUMENTS, INTEGERS.minus(RegisterSet.of(R11)));
+    private static final Convention PRESERVE_ALL = convention(ARGUMENTS, ALL.minus(RegisterSet.of(R11)));
     private static final Convention PRESERVE_NONE = convention(
-            arguments(List.of(R12, R13, R14, R15, RDI, RSI, RDX, RCX, R8, R9, R11, RAX)), RegisterSet.of(RBP), false);
-    private static final Convention COLD = convention(ARGUMENTS, ALL.minus(RegisterSet.of(RAX)), false);
+            arguments(List.of(R12, R13, R14, R15, RDI, RSI, RDX, RCX, R8, R9, R11, RAX)), RegisterSet.of(RBP));
+    private static final Convention COLD = convention(ARGUMENTS, ALL.minus(RegisterSet.of(RAX)));
     /** A cold function saves only the low halves of YMM registers. */
     private static final Convention COLD_WITH_AVX = new Convention(
             ARGUMENTS, RESULTS, COLD.preserved(), COLD.clobbered().union(VECTORS), false);
@@ -107,8 +103,18 @@ public final class X86CallingConventions implements CallingConventions {
                 Kind.VECTOR, vectors);
     }
 
-    private static Convention convention(Map<Kind, Rule> arguments, RegisterSet preserved, boolean guaranteesTail) {
-        return new Convention(arguments, RESULTS, preserved, ALL.minus(preserved), guaranteesTail);
+    private static Map<Kind, Rule> results(int floatRegisters) {
+        return Map.of(
+                Kind.INTEGER, new Rule(List.of(RAX, RDX, RCX), 0),
+                Kind.HALF, new Rule(vectorRegisters(3), 0),
+                Kind.FLOAT, new Rule(vectorRegisters(floatRegisters), X87_RESULTS),
+                Kind.EXTENDED, new Rule(List.of(), X87_RESULTS),
+                Kind.QUAD, new Rule(vectorRegisters(2), 0),
+                Kind.VECTOR, new Rule(vectorRegisters(4), 0));
+    }
+
+    private static Convention convention(Map<Kind, Rule> arguments, RegisterSet preserved) {
+        return new Convention(arguments, RESULTS, preserved, ALL.minus(preserved), false);
     }
 
     @Override
@@ -119,7 +125,8 @@ public final class X86CallingConventions implements CallingConventions {
     @Override
     public @Nullable Convention named(String name) {
         return switch (name) {
-            case "ccc", "fastcc", "x86_64_sysvcc" -> C;
+            case "ccc", "x86_64_sysvcc" -> C;
+            case "fastcc" -> FAST;
             case "tailcc" -> TAIL;
             case "coldcc" -> hasAvx ? COLD_WITH_AVX : COLD;
             case "preserve_mostcc" -> PRESERVE_MOST;
@@ -135,7 +142,9 @@ public final class X86CallingConventions implements CallingConventions {
         if (!type.isVector()) {
             // A result is extended no further than to a byte.
             boolean isExtended = value.extension() != Passing.Extension.NONE && purpose != Purpose.RESULT;
-            return scalarCarrier(type, isExtended ? Integer.SIZE : Byte.SIZE);
+            Carrier carrier = scalarCarrier(type, isExtended ? Integer.SIZE : Byte.SIZE);
+            // C's __int128 stays in one place, but not as a field of an aggregate value.
+            return type == MachineType.I128 && value.size() == type.bytes() ? carrier.keptTogether() : carrier;
         }
         if (hasAvx512 && (type.bits() > YMM_BITS || type.lanes() > YMM_BITS / Byte.SIZE)) {
             throw new UnsupportedInputException(null, "passing " + type + " in ZMM registers is not supported");
@@ -168,8 +177,7 @@ public final class X86CallingConventions implements CallingConventions {
             int bits = Math.max(1 << Bits.ceilingLog2(type.bits()), leastBits);
             return Carrier.of(Kind.INTEGER, MachineType.integer(bits), 1);
         }
-        int count = Math.ceilDiv(type.bits(), WORD_BITS);
-        return new Carrier(Kind.INTEGER, MachineType.I64, MachineType.I64, count, type == MachineType.I128);
+        return Carrier.of(Kind.INTEGER, MachineType.I64, Math.ceilDiv(type.bits(), WORD_BITS));
     }
 
     /** What one register holds of a vector, or null if the vector travels lane by lane. */

@@ -9,6 +9,7 @@ import dev.lathe.frame.FrameDemands;
 import dev.lathe.ir.Attributes;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.FrameObject;
+import dev.lathe.mir.Instruction;
 import dev.lathe.mir.InstructionFlags;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.MachineType;
@@ -65,7 +66,12 @@ public final class X86FrameLowering implements FrameLowering {
     }
 
     @Override
-    public Writer newWriter(PassContext context, Contents contents) {
+    public boolean isMove(Instruction instruction) {
+        return instruction.opcode() == X86Opcodes.MOV64rr || instruction.opcode() == X86Opcodes.MOV32rr;
+    }
+
+    @Override
+    public Writer newWriter(PassContext context, FrameLowering.Contents contents) {
         return new X86FrameWriter(context, features, new X86FrameShape(context, features, contents));
     }
 

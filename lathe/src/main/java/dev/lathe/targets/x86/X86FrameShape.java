@@ -54,8 +54,8 @@ final class X86FrameShape {
     /** What the prologue subtracts from the stack pointer after the pushes. */
     final long adjustment;
 
-    /** How far the bottom of the objects is below the stack pointer. */
-    private final long redZone;
+    /** The depth that the objects' offsets count from, unless the frame is realigned. */
+    private final long objectsDepth;
 
     X86FrameShape(PassContext context, X86Features features, FrameLowering.Contents contents) {
         MachineFunction function = context.function();
@@ -77,8 +77,10 @@ final class X86FrameShape {
                 && !demands.realigns()
                 && !function.attributes().has("noredzone")
                 && !(probing.isOn() && size >= probing.interval());
-        redZone = hasRedZone ? Math.min(size, RED_ZONE) : 0;
-        adjustment = size - redZone;
+        adjustment = size - (hasRedZone ? Math.min(size, RED_ZONE) : 0);
+        // The padding goes to the end that addresses do not count from.
+        long padding = size - contents.size() - (long) savedVectors.size() * vectorBytes;
+        objectsDepth = pushedDepth + size - (demands.hasFramePointer() ? padding & -contents.alignment() : 0);
         if (isNaked && contents.size() > 0) {
             throw new UnsupportedInputException(null, "the naked function @" + function.name() + " needs a frame");
         }
@@ -144,7 +146,7 @@ final class X86FrameShape {
             case LOCAL, SPILL ->
                 demands.realigns()
                         ? new Place(demands.hasBasePointer() ? BASE_POINTER : RSP, position)
-                        : atDepth(pushedDepth + adjustment + redZone - position);
+                        : atDepth(objectsDepth - position);
         };
     }
 
