@@ -60,6 +60,17 @@ final class Allocation {
         edgeMoves[timeline.edgeNumber(edge)] = first;
     }
 
+    void remove(int boundary, Move removed) {
+        if (movesAt(boundary) == removed) {
+            setMovesAt(boundary, removed.next);
+        }
+        for (Move move = movesAt(boundary); move != null; move = move.next) {
+            if (move.next == removed) {
+                move.next = removed.next;
+            }
+        }
+    }
+
     /** Adds a move on an edge, or at a boundary if the edge is null. */
     void add(int boundary, @Nullable Edge edge, Move move) {
         if (edge == null) {

@@ -31,6 +31,7 @@ final class Assigner {
     private final Spiller spiller;
     private final BlockSplitter blockSplitter;
     private final boolean optimizes;
+    private final @Nullable SlowPath slowPath;
     private final List<Interval> intervals = new ArrayList<>();
     private final List<Interval> occupants = new ArrayList<>();
     private @Nullable RegionSplitter regionSplitter;
@@ -43,12 +44,21 @@ final class Assigner {
         spiller = new Spiller(context, timeline);
         blockSplitter = new BlockSplitter(timeline, occupancy, preferences);
         optimizes = context.optimizes();
+        slowPath = optimizes ? SlowPath.find(context.function(), timeline) : null;
     }
 
     /** Gives every interval that was ever made; those that were divided or left at home have no register. */
     List<Interval> run(List<Variable> variables) {
         for (Variable variable : variables) {
-            submit(variable.wholeInterval());
+            Interval whole = variable.wholeInterval();
+            Interval[] pieces = slowPath == null ? null : slowPath.divide(whole);
+            if (pieces == null) {
+                submit(whole);
+                continue;
+            }
+            for (Interval piece : pieces) {
+                submit(piece);
+            }
         }
         for (Interval interval = queue.poll(); interval != null; interval = queue.poll()) {
             allocate(interval);

@@ -58,7 +58,8 @@ final class OperandChecker {
             throw fault(instruction, index, "must not be in " + nameOf(location));
         }
         if (TiedOperands.isTied(operand)
-                && location != allocation.location(position, TiedOperands.partner(instruction, index))) {
+                && location != allocation.location(position, TiedOperands.partner(instruction, index))
+                && !support.canUntie(instruction)) {
             throw fault(instruction, index, "is apart from the operand that it is tied to");
         }
         for (int other = 0; Operand.isDefinition(operand) && other < instruction.operandCount(); other++) {

@@ -62,6 +62,7 @@ public final class RegisterAllocator {
         }
         Resolver.run(allocation, lifetimes, variables, intervals, transfers);
         MoveScheduler.run(context, allocation, occupancy, preferences);
+        ThreeAddressForms.run(context.target().allocation(), allocation, lifetimes, occupancy);
         return allocation;
     }
 }

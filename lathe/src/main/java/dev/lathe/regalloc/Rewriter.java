@@ -110,6 +110,9 @@ final class Rewriter {
 
     private void replaceOperands(Instruction instruction, int position) {
         int folded = -1;
+        boolean isTied = instruction.operandCount() > 1
+                && TiedOperands.isTied(instruction.operand(0))
+                && TiedOperands.partner(instruction, 0) == 1;
         for (int index = 0; index < instruction.operandCount(); index++) {
             long operand = instruction.operand(index);
             if (!Operand.isVirtual(operand)) {
@@ -127,6 +130,8 @@ final class Rewriter {
         }
         if (folded >= 0) {
             fold(instruction, folded, allocation.location(position, folded));
+        } else if (isTied && instruction.register(0) != instruction.register(1)) {
+            support.untie(instruction);
         }
     }
 

@@ -56,6 +56,16 @@ public interface AllocationSupport {
         throw new IllegalStateException(instruction + " takes no load");
     }
 
+    /** Whether an instruction whose first two operands are tied has a form in which they need not be. */
+    default boolean canUntie(Instruction instruction) {
+        return false;
+    }
+
+    /** Replaces the instruction, whose tied operands got different registers, by the form that {@link #canUntie} promised. */
+    default void untie(Instruction instruction) {
+        throw new IllegalStateException(instruction + " has only two addresses");
+    }
+
     /** The operand that could take the place of the tied use at {@code index}, or -1. */
     default int commutableOperand(Instruction instruction, int index) {
         boolean isFirstUse = index > 0 && Operand.isDefinition(instruction.operand(index - 1));

@@ -1,5 +1,7 @@
 package dev.lathe.regalloc;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.lathe.diagnostic.Position;
 import dev.lathe.ir.Attributes;
 import dev.lathe.mir.Attachment;
@@ -174,6 +176,17 @@ final class ToyMachine implements AllocationSupport {
     @Override
     public void foldLoad(Instruction instruction, int index, Instruction load) {
         replaceVirtuals(instruction, load.operand(1));
+    }
+
+    @Override
+    public boolean canUntie(Instruction instruction) {
+        return instruction.opcode() == SUM && instruction.id() % 2 == 0;
+    }
+
+    /** The interpreter takes a sum with any three registers. */
+    @Override
+    public void untie(Instruction instruction) {
+        assertThat(canUntie(instruction)).isTrue();
     }
 
     private static void replaceVirtuals(Instruction instruction, long replacement) {

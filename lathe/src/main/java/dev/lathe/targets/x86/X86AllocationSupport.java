@@ -232,6 +232,23 @@ final class X86AllocationSupport implements AllocationSupport {
     }
 
     @Override
+    public boolean canUntie(Instruction instruction) {
+        return X86AddressArithmetic.addressOf(instruction) != null && !ConditionFlags.areProducedBy(instruction);
+    }
+
+    @Override
+    public void untie(Instruction instruction) {
+        long[] address = Objects.requireNonNull(X86AddressArithmetic.addressOf(instruction));
+        boolean isWide = instruction.opcode().operands().getFirst().bits() == Long.SIZE;
+        new Builder(instruction.function())
+                .before(instruction)
+                .emit(
+                        isWide ? X86Opcodes.LEA64rm : X86Opcodes.LEA32rm,
+                        splice(new long[] {Operand.plain(instruction.operand(0))}, 1, address));
+        instruction.erase();
+    }
+
+    @Override
     public int commutableOperand(Instruction instruction, int index) {
         return isConditionalMove(instruction) ? 2 : AllocationSupport.super.commutableOperand(instruction, index);
     }
