@@ -21,6 +21,7 @@
     <module>generator</module>
     <module>lathe</module>
     <module>conformance</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -63,8 +64,6 @@
           <version>3.16.0</version>
           <configuration>
             <compilerArgs>
-              <arg>-Xlint:all</arg>
-              <arg>-Werror</arg>
               <!-- The default, invokedynamic, costs start-up time at every first concatenation. -->
               <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
@@ -124,6 +123,10 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
+              <compilerArgs combine.children="append">
+                <arg>-Xlint:all</arg>
+                <arg>-Werror</arg>
+              </compilerArgs>
               <annotationProcessorPaths>
                 <path>
                   <groupId>com.google.errorprone</groupId>

@@ -93,4 +93,54 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- ./check turns this on for coverage-guided fuzzing. -->
+    <profile>
+      <id>fuzz</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>jazzer</id>
+                <phase>test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <arguments>
+                    <argument>-Xmx2g</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>com.code_intelligence.jazzer.Jazzer</argument>
+                    <argument>--target_class=dev.lathe.fuzz.JazzerEntry</argument>
+                    <argument>--target_args=${lathe.fuzzTarget}</argument>
+                    <argument>--instrumentation_includes=dev.lathe.**</argument>
+                    <argument>--reproducer_path=target/fuzz</argument>
+                    <argument>-artifact_prefix=target/fuzz/</argument>
+                    <argument>-max_total_time=${lathe.fuzzSeconds}</argument>
+                    <argument>-timeout=30</argument>
+                    <argument>target/fuzz/${lathe.fuzzTarget}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,9 +1,9 @@
 package dev.lathe.testing;
 
 import dev.lathe.cli.Main;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -23,11 +23,16 @@ public final class Commands {
 
     /** Runs Lathe's command line in this process. */
     public static Outcome lathe(Object... arguments) {
+        return latheReading(new byte[0], arguments);
+    }
+
+    /** Runs Lathe's command line in this process, with these bytes as its standard input. */
+    public static Outcome latheReading(byte[] input, Object... arguments) {
         ByteArrayOutputStream output = new ByteArrayOutputStream();
         ByteArrayOutputStream errors = new ByteArrayOutputStream();
         int status = Main.run(
                 words(arguments),
-                InputStream.nullInputStream(),
+                new ByteArrayInputStream(input),
                 output,
                 new PrintStream(errors, true, StandardCharsets.UTF_8));
         return new Outcome(

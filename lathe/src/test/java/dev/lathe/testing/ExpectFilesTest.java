@@ -2,6 +2,7 @@ package dev.lathe.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lathe.cli.Main;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -22,7 +23,6 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.CONCURRENT)
 final class ExpectFilesTest {
     private static final String HEADING = "; ==== lathe";
-    private static final int INTERNAL_FAULT = 70;
 
     @TestFactory
     Stream<DynamicTest> expectations() throws IOException {
@@ -60,7 +60,7 @@ final class ExpectFilesTest {
         List<String> target = namesTarget ? List.of() : TestTarget.X86_64.flags();
         Outcome outcome =
                 Commands.lathe(target, "-verify-machineinstrs", file.arguments(flags), file.path(), "-o", "-");
-        assertThat(outcome.status()).as("%s", outcome).isNotEqualTo(INTERNAL_FAULT);
+        assertThat(outcome.status()).as("%s", outcome).isNotEqualTo(Main.INTERNAL_FAULT);
         String errors = new String(outcome.errors().getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
         Path folder = file.path().getParent();
         String text = (errors + readableOutput(file, outcome))

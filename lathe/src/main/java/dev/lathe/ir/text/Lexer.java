@@ -239,7 +239,7 @@ final class Lexer {
             setNumberAsName(from);
             end++;
             token = Token.LABEL;
-        } else if (IN_NAME[after] || end == digits) {
+        } else if (IN_NAME[after] || after == ':' || end == digits) {
             scanFloat(from, digits);
         } else {
             token = Token.INTEGER;

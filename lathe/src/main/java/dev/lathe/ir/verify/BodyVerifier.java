@@ -43,6 +43,7 @@ public final class BodyVerifier {
     private final int[] edgesLeft;
     private final @Nullable Value[] incoming;
 
+    private final Set<String> addressedNames = new HashSet<>();
     private int block;
     private int offset;
 
@@ -99,7 +100,13 @@ public final class BodyVerifier {
                         function, instruction, instructions.subList(index + 1, instructions.size()));
             }
         }
-        require(block != 0 || !current.isAddressTaken(), "the address of the entry block cannot be taken");
+        if (current.isAddressTaken()) {
+            require(block != 0, "the address of the entry block cannot be taken");
+            // Only the text can do this, with the blocks %1 and %"1".
+            if (!addressedNames.add(current.name())) {
+                throw new UnsupportedInputException(null, "two blocks whose address is taken are named alike");
+            }
+        }
     }
 
     private static boolean mayLackResult(IrOpcode opcode) {
