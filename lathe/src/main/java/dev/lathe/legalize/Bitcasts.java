@@ -170,9 +170,13 @@ final class Bitcasts {
             }
         }
         int source = container != null ? reinterpret(container, value) : value;
+
         int[] fields = new int[Math.ceilDiv(to.bits(), code.type(source).scalarBits())];
         for (int index = 0; index < fields.length; index++) {
-            fields[index] = code.bitsOf(code.lane(source, index));
+            int lane = code.bitsOf(code.lane(source, index));
+            // A lane that is poison may lack its fill, and must not spoil its neighbours in memory.
+            boolean hasFill = !code.registers().isLeaf(lane) && values.fill(lane) != Fill.ANY;
+            fields[index] = hasFill ? code.unary(Operation.FREEZE, lane) : lane;
         }
         return join(to, fields);
     }

@@ -169,7 +169,8 @@ final class IntegerExpansion {
             return new Pair(code.multiply(left, right), code.binary(high, left, right));
         }
         Layout.Kind kind = code.kind(type);
-        boolean doubles = kind == Layout.Kind.WIDENED
+        boolean doubles = width == 1
+                || kind == Layout.Kind.WIDENED
                 || (kind == Layout.Kind.WORDS && !isSigned)
                 || code.has(Operation.MULTIPLY, doubled());
         if (doubles) {

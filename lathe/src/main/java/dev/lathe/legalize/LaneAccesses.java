@@ -320,7 +320,17 @@ final class LaneAccesses {
                     : code.withLane(code.undefined(type), scalar, 0);
         }
         int half = count / 2;
-        int[] halves = {buildByShuffles(type, lanes, first, half), buildByShuffles(type, lanes, first + half, half)};
-        return code.slice(new Shuffles(code).join(type.withLanes(count), halves, half), 0, type.lanes());
+        int low = buildByShuffles(type, lanes, first, half);
+        int high = buildByShuffles(type, lanes, first + half, half);
+        if (code.isUndefined(high)) {
+            return low;
+        }
+        int[] order = new int[type.lanes()];
+        Arrays.fill(order, -1);
+        for (int lane = 0; lane < half; lane++) {
+            order[lane] = lane;
+            order[half + lane] = type.lanes() + lane;
+        }
+        return code.shuffle(low, high, order);
     }
 }

@@ -4,7 +4,6 @@ import static dev.lathe.mir.Operand.define;
 import static dev.lathe.mir.Operand.use;
 
 import dev.lathe.ir.Predicate;
-import dev.lathe.legalize.calls.LibraryCalls;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.FrameObject;
 import dev.lathe.mir.Instruction;
@@ -35,6 +34,7 @@ final class LegalBuilder {
 
     private final PassContext context;
     private final Legalizer legalizer;
+    private final RuntimeLibrary library;
     private final Legality legality;
     private final Builder builder;
     private final RegisterTable registers;
@@ -45,7 +45,8 @@ final class LegalBuilder {
 
     private int claimed;
 
-    LegalBuilder(PassContext context, Legalizer legalizer) {
+    LegalBuilder(PassContext context, Legalizer legalizer, RuntimeLibrary library) {
+        this.library = library;
         this.context = context;
         this.legalizer = legalizer;
         this.legality = context.target().legality();
@@ -500,7 +501,7 @@ final class LegalBuilder {
             parameters.add(Passing.extended(type(argument), isInt ? Passing.Extension.SIGN : Passing.Extension.NONE));
         }
         List<Passing> results = result == null ? List.of() : List.of(Passing.plain(result));
-        int[] returned = LibraryCalls.emit(context, builder, name, results, parameters, arguments);
+        int[] returned = library.call(context, builder, name, results, parameters, arguments);
         settleForeign();
         return result == null ? Operand.NO_REGISTER : values.current(returned[0]);
     }

@@ -4,6 +4,7 @@ import static dev.lathe.mir.Operand.NO_REGISTER;
 
 import dev.lathe.analysis.BlockOrder;
 import dev.lathe.ir.Ordering;
+import dev.lathe.legalize.calls.LibraryCalls;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
@@ -38,16 +39,20 @@ public final class Legalizer {
     private final Pointers pointers;
     private final IllegalPhis phis;
 
-    private Legalizer(PassContext context) {
+    private Legalizer(PassContext context, RuntimeLibrary library) {
         function = context.function();
         legality = context.target().legality();
         pointers = new Pointers(function.registers());
-        code = new LegalBuilder(context, this);
+        code = new LegalBuilder(context, this, library);
         phis = new IllegalPhis(code);
     }
 
     public static void run(PassContext context) {
-        new Legalizer(context).legalizeFunction();
+        run(context, LibraryCalls::emit);
+    }
+
+    static void run(PassContext context, RuntimeLibrary library) {
+        new Legalizer(context, library).legalizeFunction();
     }
 
     private void legalizeFunction() {

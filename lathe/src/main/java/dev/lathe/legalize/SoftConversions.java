@@ -110,11 +110,7 @@ final class SoftConversions {
 
     /** Keeps a few more bits than the float has, so that converting them rounds as the whole number would. */
     int fromWideInteger(MachineType type, int value, boolean isSigned) {
-        int kept = FloatFormat.of(type).precision() + 2;
-        if (kept >= 2 * code.legality().wordType().bits()) {
-            throw code.position().unsupported("this target cannot convert " + code.type(value) + " to " + type);
-        }
-        return fromLeadingBits(type, value, isSigned, kept);
+        return fromLeadingBits(type, value, isSigned, FloatFormat.of(type).precision() + 2);
     }
 
     /** The float next to an integer whose last bit is set, unless one is equal to it. */
@@ -138,8 +134,20 @@ final class SoftConversions {
         if (isSigned) {
             leading = code.select(code.isNegative(value), code.negate(leading), leading);
         }
-        int converted = code.convert(Operation.SIGNED_TO_FLOAT, type, leading);
-        return code.binary(Operation.FLOAT_MULTIPLY, converted, powerOfTwo(type, dropped));
+        return code.binary(Operation.FLOAT_MULTIPLY, fromSigned(type, leading), powerOfTwo(type, dropped));
+    }
+
+    /** More than 64 bits are kept only for a float that holds each of two pieces exactly, so only their sum rounds. */
+    private int fromSigned(MachineType type, int leading) {
+        if (code.type(leading).scalarBits() <= Long.SIZE) {
+            return code.convert(Operation.SIGNED_TO_FLOAT, type, leading);
+        }
+        int split = Long.SIZE - 1;
+        int high = code.anyExtend(MachineType.I64, code.shiftRight(leading, split));
+        int low = code.and(code.anyExtend(MachineType.I64, leading), code.lowBits(MachineType.I64, split));
+        int scale = code.constant(type, FloatFormat.of(type).powerOfTwo(split));
+        int scaled = code.binary(Operation.FLOAT_MULTIPLY, fromSigned(type, high), scale);
+        return code.binary(Operation.FLOAT_ADD, scaled, fromSigned(type, low));
     }
 
     /** An exponent beyond the largest gives the largest, which still makes its product with the kept bits infinite. */

@@ -28,7 +28,7 @@ public interface CustomLowering {
             this.results = results;
         }
 
-        /** The instruction is done; these registers, one for each of its results and of the same type, replace it. */
+        /** The instruction is done; these registers, one for each of its results, replace it. A boolean may be i1. */
         public static Outcome replacedBy(int... results) {
             return new Outcome(results);
         }

@@ -2,6 +2,7 @@ package dev.lathe.target;
 
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operation;
+import dev.lathe.mir.Property;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -149,8 +150,11 @@ public final class Legality {
     }
 
     private void enter(Operation operation, MachineType first, MachineType second, Rule rule) {
-        if (first.index() == 0 || second.index() == 0) {
-            throw new IllegalArgumentException("no machine has " + operation + " at " + first + " and " + second);
+        boolean secondIsInMemory = operation.opcode().has(Property.READS_MEMORY | Property.WRITES_MEMORY);
+        boolean hasTypes = isLegal(first) && (secondIsInMemory || isLegal(second));
+        if (first.index() == 0 || second.index() == 0 || (rule.action() == Action.LEGAL && !hasTypes)) {
+            throw new IllegalArgumentException(
+                    "the machine cannot have " + operation + " at " + first + " and " + second);
         }
         @Nullable Rule[] @Nullable [] byFirst = rules[operation.ordinal()];
         if (byFirst == null) {

@@ -6,10 +6,13 @@ import static dev.lathe.mir.MachineType.F16;
 import static dev.lathe.mir.MachineType.F32;
 import static dev.lathe.mir.MachineType.F64;
 import static dev.lathe.mir.MachineType.F80;
+import static dev.lathe.mir.MachineType.I128;
 import static dev.lathe.mir.MachineType.I16;
 import static dev.lathe.mir.MachineType.I32;
 import static dev.lathe.mir.MachineType.I64;
 import static dev.lathe.mir.MachineType.I8;
+import static dev.lathe.mir.Operand.define;
+import static dev.lathe.mir.Operand.use;
 import static dev.lathe.mir.Operation.ADD;
 import static dev.lathe.mir.Operation.ADD_WITH_CARRY;
 import static dev.lathe.mir.Operation.AND;
@@ -79,9 +82,12 @@ import static dev.lathe.mir.Operation.ZERO_EXTEND;
 import static dev.lathe.mir.Operation.ZERO_EXTENDING_LOAD;
 
 import dev.lathe.ir.AtomicUpdate;
+import dev.lathe.ir.Predicate;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineType;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.RegisterTable;
 import dev.lathe.target.CustomLowering;
 import dev.lathe.target.Legality;
 import java.util.ArrayList;
@@ -148,6 +154,10 @@ final class X86Legality implements CustomLowering {
         table.atomicsUpTo(I64.bytes());
         table.legal(COMPARE_EXCHANGE).at(INTEGERS);
         table.custom(this, ATOMIC_UPDATE).at(INTEGERS);
+        if (features.has(X86Feature.CX16)) {
+            table.atomicsUpTo(I128.bytes());
+            table.custom(this, COMPARE_EXCHANGE).between(I128, I128);
+        }
     }
 
     private void listFloats() {
@@ -170,6 +180,10 @@ final class X86Legality implements CustomLowering {
         table.legal(FLOAT_EXTEND).between(F64, F32).between(List.of(F80), SSE_FLOATS);
         table.legal(FLOAT_TRUNCATE).between(F32, F64).between(SSE_FLOATS, List.of(F80));
         table.library(FLOAT_TRUNCATE).between(List.of(F16), List.of(F32, F64, F80, F128));
+        if (features.has(X86Feature.F16C)) {
+            table.legal(FLOAT_EXTEND).between(F32, F16);
+            table.legal(FLOAT_TRUNCATE).between(F16, F32);
+        }
         table.legal(FLOAT_TO_SIGNED).between(WORDS, SSE_FLOATS).between(I64, F80);
         table.legal(SIGNED_TO_FLOAT).between(SSE_FLOATS, WORDS).between(F80, I64);
         listBitcasts(List.of(F16, BF16), I16);
@@ -182,14 +196,50 @@ final class X86Legality implements CustomLowering {
         table.legal(BITCAST).between(floats, List.of(bits)).between(List.of(bits), floats);
     }
 
-    /** Only {@code xchg} and {@code xadd} give the old value; the logical updates can be locked, but give nothing. */
     @Override
-    public Outcome lower(Instruction update, Builder builder) {
+    public Outcome lower(Instruction atomic, Builder builder) {
+        return atomic.operation() == ATOMIC_UPDATE ? lowerUpdate(atomic) : lowerWideExchange(atomic, builder);
+    }
+
+    /** Only {@code xchg} and {@code xadd} give the old value; the logical updates can be locked, but give nothing. */
+    private static Outcome lowerUpdate(Instruction update) {
         boolean isSelected = switch (AtomicUpdate.values()[(int) update.immediate(3)]) {
             case XCHG, ADD, SUB -> true;
-            case AND, OR, XOR -> builder.function().registers().useCount(update.result()) == 0;
+            case AND, OR, XOR -> update.function().registers().useCount(update.result()) == 0;
             default -> false;
         };
         return isSelected ? Outcome.LEGAL : Outcome.DERIVE;
+    }
+
+    private static Outcome lowerWideExchange(Instruction exchange, Builder builder) {
+        if (exchange.access().addressSpace() != 0) {
+            throw exchange.unsupported("a 128-bit atomic operation must be in address space 0");
+        }
+        RegisterTable registers = builder.function().registers();
+        int low = registers.create(I64);
+        int high = registers.create(I64);
+        int expected = exchange.register(3);
+        int desired = exchange.register(4);
+        long[] address = X86AddressMatcher.of(use(exchange.register(2)), Operand.NONE, 1, Operand.immediate(0));
+        builder.emit(
+                        X86Opcodes.LOCK_CMPXCHG16Bm,
+                        define(low),
+                        define(high),
+                        address[0],
+                        address[1],
+                        address[2],
+                        address[3],
+                        half(builder, expected, 0),
+                        half(builder, expected, Long.SIZE),
+                        half(builder, desired, 0),
+                        half(builder, desired, Long.SIZE))
+                .setAttachment(exchange.access());
+        int upper = builder.binaryWith(SHIFT_LEFT, builder.convert(ZERO_EXTEND, I128, high), Long.SIZE);
+        int old = builder.binary(OR, builder.convert(ZERO_EXTEND, I128, low), upper);
+        return Outcome.replacedBy(old, builder.compare(Predicate.EQ, old, expected));
+    }
+
+    private static long half(Builder builder, int value, int position) {
+        return use(builder.convert(TRUNCATE, I64, builder.binaryWith(LOGICAL_SHIFT_RIGHT, value, position)));
     }
 }
