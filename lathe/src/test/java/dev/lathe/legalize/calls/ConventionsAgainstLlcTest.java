@@ -40,7 +40,7 @@ class ConventionsAgainstLlcTest {
     private static final int STRIDE = 64;
 
     @ParameterizedTest
-    @CsvSource({"ccc, +avx", "tailcc, +sse2"})
+    @CsvSource({"ccc, +avx", "fastcc, +sse2"})
     void callsAndIsCalledByLlc(String convention, String feature) throws IOException {
         assumeTrue(Files.readString(Path.of("/proc/cpuinfo")).contains(feature.substring(1)));
         try (Scratch scratch = new Scratch()) {
