@@ -66,7 +66,10 @@ final class Comparisons {
         boolean isNeverNull = isSmallOffset(left)
                 && left.type(0).addressSpace() == 0
                 && (isStack || !left.symbol(1).mayBeNull());
-        return isNeverNull && compare.predicate().isEquality() && registers.isConstant(compare.register(2), 0)
+        return isNeverNull
+                        && compare.predicate().isEquality()
+                        && registers.isConstant(compare.register(2), 0)
+                        && !bench.function.attributes().has("null_pointer_is_valid")
                 ? Verdict.of(compare.predicate() == Predicate.NE)
                 : Verdict.UNKNOWN;
     }

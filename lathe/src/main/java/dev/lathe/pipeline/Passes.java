@@ -25,34 +25,46 @@ import dev.lathe.optimize.StoreMerging;
 import dev.lathe.optimize.StrengthReduction;
 import dev.lathe.optimize.ValueNumbering;
 import dev.lathe.regalloc.RegisterAllocator;
+import dev.lathe.schedule.UpdateSinking;
 import dev.lathe.select.InstructionSelection;
 import dev.lathe.target.Pass;
+import dev.lathe.target.PassContext;
 import dev.lathe.target.Target;
 import dev.lathe.translate.SwitchLowering;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The pipeline: every pass that a function goes through between translation and emission, in order. */
 public final class Passes {
     private Passes() {}
 
+    /** A pass that finds next to nothing in a function that comes from an optimizer, and so is skipped there. */
+    private static Pass forRawInput(String name, Consumer<PassContext> action) {
+        return new Pass(name, 1, context -> {
+            if (!context.function().attributes().has("optimized")) {
+                action.accept(context);
+            }
+        });
+    }
+
     /** The passes for a machine. Each runs on the functions whose level is at least its own. */
     public static List<Pass> of(Target target) {
         List<Pass> passes = new ArrayList<>();
         passes.add(new Pass("combine", 1, Combiner::run));
-        passes.add(new Pass("promote-slots", 1, SlotPromotion::run));
-        passes.add(new Pass("simplify-control-flow", 1, ControlFlowSimplification::run));
-        passes.add(new Pass("thread-jumps", 1, JumpThreading::run));
-        passes.add(new Pass("rotate-loops", 1, LoopRotation::run));
-        passes.add(new Pass("number-values", 1, ValueNumbering::run));
-        passes.add(new Pass("form-selects", 1, SelectFormation::run));
-        passes.add(new Pass("unroll-loops", 1, LoopUnrolling::run));
-        passes.add(new Pass("widen-counters", 1, InductionWidening::run));
+        passes.add(forRawInput("promote-slots", SlotPromotion::run));
+        passes.add(forRawInput("simplify-control-flow", ControlFlowSimplification::run));
+        passes.add(forRawInput("thread-jumps", JumpThreading::run));
+        passes.add(forRawInput("rotate-loops", LoopRotation::run));
+        passes.add(forRawInput("number-values", ValueNumbering::run));
+        passes.add(forRawInput("form-selects", SelectFormation::run));
+        passes.add(forRawInput("unroll-loops", LoopUnrolling::run));
+        passes.add(forRawInput("widen-counters", InductionWidening::run));
         passes.add(new Pass("expand-comparisons", 1, MemoryComparisons::run));
         passes.add(new Pass("hoist", 1, Hoisting::run));
-        passes.add(new Pass("promote-loads", 1, LoadPromotion::run));
+        passes.add(forRawInput("promote-loads", LoadPromotion::run));
         passes.add(new Pass("reduce-strength", 1, StrengthReduction::run));
-        passes.add(new Pass("dead-stores", 1, DeadStores::run));
+        passes.add(forRawInput("dead-stores", DeadStores::run));
         passes.add(new Pass("merge-stores", 1, StoreMerging::run));
         passes.add(new Pass("dead-code", 1, DeadCode::run));
         passes.add(new Pass("split-branches", 1, BranchSplitting::run));
@@ -68,6 +80,7 @@ public final class Passes {
         passes.add(new Pass("cse-selected", 1, CommonSubexpressions::run));
         passes.add(new Pass("dead-code-selected", 1, DeadCode::run));
         passes.addAll(target.passes(Target.Slot.BEFORE_ALLOCATION));
+        passes.add(new Pass("sink-updates", 1, UpdateSinking::run));
         passes.add(new Pass("allocate-registers", 0, RegisterAllocator::run));
         passes.addAll(target.passes(Target.Slot.AFTER_ALLOCATION));
         passes.add(new Pass("lay-out-frame", 0, FrameLayout::run));
