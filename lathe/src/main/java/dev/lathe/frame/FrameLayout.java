@@ -8,6 +8,7 @@ import dev.lathe.mir.Operand;
 import dev.lathe.mir.Stage;
 import dev.lathe.target.FrameLowering;
 import dev.lathe.target.PassContext;
+import java.util.BitSet;
 
 /**
  * Lays out the stack frame, and writes the prologue and the epilogues.
@@ -41,14 +42,20 @@ public final class FrameLayout {
                 usage.hasAssembly(),
                 usage.exits());
         FrameLowering.Writer writer = context.target().frames().newWriter(context, contents);
+        ShrinkWrapping.Region region = framedRegion(context, usage, writer);
         for (Instruction referrer : usage.referrers()) {
+            boolean hasFrame = !region.outside().get(referrer.block().id());
             for (int index = 0; index < referrer.operandCount(); index++) {
                 if (Operand.isFrame(referrer.operand(index))) {
-                    writer.replaceFrameOperand(referrer, index);
+                    writer.replaceFrameOperand(referrer, index, hasFrame);
                 }
             }
         }
-        writePrologueAndEpilogues(context, usage, writer);
+        Builder builder = new Builder(function);
+        writer.writePrologue(builder.at(region.start(), region.start().firstOrdinary()));
+        for (Instruction exit : region.exits()) {
+            writer.writeEpilogue(builder.before(exit));
+        }
         for (Instruction instruction : usage.unfinished()) {
             writer.finish(instruction);
         }
@@ -56,23 +63,20 @@ public final class FrameLayout {
         function.setStage(Stage.FRAMED);
     }
 
-    private static void writePrologueAndEpilogues(PassContext context, FrameUsage usage, FrameLowering.Writer writer) {
+    private static ShrinkWrapping.Region framedRegion(
+            PassContext context, FrameUsage usage, FrameLowering.Writer writer) {
         MachineFunction function = context.function();
         boolean mayWrap = context.optimizes()
+                && function.blocks().size() > 1
                 && writer.canShrinkWrap()
                 && !function.frame().needs(Frame.Need.SAVES_ALL)
                 && !function.frame().needs(Frame.Need.FRAME_POINTER)
                 && !function.frame().needs(Frame.Need.RETURNS_TWICE);
-        ShrinkWrapping.Region region = mayWrap ? ShrinkWrapping.find(context, usage) : null;
+        ShrinkWrapping.Region region = mayWrap ? ShrinkWrapping.find(function, usage) : null;
         if (region == null) {
-            region = new ShrinkWrapping.Region(function.entry(), usage.exits());
-        } else {
-            context.statistics().count("frame.shrink-wrapped");
+            return new ShrinkWrapping.Region(function.entry(), usage.exits(), new BitSet());
         }
-        Builder builder = new Builder(function);
-        writer.writePrologue(builder.at(region.start(), region.start().firstOrdinary()));
-        for (Instruction exit : region.exits()) {
-            writer.writeEpilogue(builder.before(exit));
-        }
+        context.statistics().count("frame.shrink-wrapped");
+        return region;
     }
 }

@@ -22,8 +22,7 @@ final class FrameUsage {
     private final boolean[] isCalleeSaved;
     private final boolean[] isWritten;
     private final int[] referenceCounts;
-    private final BitSet blocksUsingStack = new BitSet();
-    private final BitSet blocksNamingCalleeSaved = new BitSet();
+    private final BitSet framedBlocks = new BitSet();
     private final List<Instruction> referrers = new ArrayList<>();
     private final List<Instruction> markers = new ArrayList<>();
     private final List<Instruction> exits = new ArrayList<>();
@@ -42,11 +41,11 @@ final class FrameUsage {
             isCalleeSaved[register] = true;
         }
         for (Block block : function.blocks()) {
-            boolean usesStack = false;
+            boolean needsFrame = false;
             for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
-                usesStack |= visit(cursor);
+                needsFrame |= visit(cursor);
             }
-            blocksUsingStack.set(block.id(), usesStack);
+            framedBlocks.set(block.id(), needsFrame);
         }
     }
 
@@ -55,7 +54,7 @@ final class FrameUsage {
         return operation == Operation.LIFETIME_START || operation == Operation.LIFETIME_END;
     }
 
-    /** Tells whether the instruction uses the stack. */
+    /** Tells whether the instruction needs the frame. Stack parameters can be reached without one. */
     private boolean visit(Instruction instruction) {
         if (isMarker(instruction)) {
             markers.add(instruction);
@@ -64,7 +63,7 @@ final class FrameUsage {
         if (instruction.operation() == Operation.PARAMETERS) {
             return false;
         }
-        boolean namesFrame = visitOperands(instruction);
+        boolean needsFrame = visitOperands(instruction);
         if (instruction.has(Property.RETURNS)) {
             exits.add(instruction);
             unfinished.add(instruction);
@@ -76,30 +75,29 @@ final class FrameUsage {
             noteClobbers(instruction.clobbers());
             return true;
         }
-        return namesFrame;
+        return needsFrame;
     }
 
     private boolean visitOperands(Instruction instruction) {
         boolean namesFrame = false;
-        boolean namesCalleeSaved = false;
+        boolean needsFrame = false;
         for (int index = 0; index < instruction.operandCount(); index++) {
             long operand = instruction.operand(index);
             if (Operand.isPhysical(operand)) {
                 int register = Operand.register(operand);
-                namesCalleeSaved |= isCalleeSaved[register];
+                needsFrame |= isCalleeSaved[register];
                 isWritten[register] |= Operand.isDefinition(operand);
             } else if (Operand.isFrame(operand)) {
-                referenceCounts[instruction.frameObject(index).id()]++;
+                FrameObject object = instruction.frameObject(index);
+                referenceCounts[object.id()]++;
+                needsFrame |= object.kind() != FrameObject.Kind.INCOMING;
                 namesFrame = true;
             }
         }
         if (namesFrame) {
             referrers.add(instruction);
         }
-        if (namesCalleeSaved) {
-            blocksNamingCalleeSaved.set(instruction.block().id());
-        }
-        return namesFrame;
+        return needsFrame;
     }
 
     private void noteClobbers(RegisterSet clobbers) {
@@ -162,13 +160,8 @@ final class FrameUsage {
         return referenceCounts[object.id()];
     }
 
-    /** Whether the block names a frame object, makes a call that returns, or has inline assembly. */
-    boolean usesStack(Block block) {
-        return blocksUsingStack.get(block.id());
-    }
-
-    boolean namesCalleeSaved(Block block) {
-        return blocksNamingCalleeSaved.get(block.id());
+    boolean needsFrame(Block block) {
+        return framedBlocks.get(block.id());
     }
 
     /** The instructions that have frame operands, lifetime markers aside. */

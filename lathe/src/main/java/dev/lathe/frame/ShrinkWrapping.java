@@ -8,7 +8,6 @@ import dev.lathe.mir.Block;
 import dev.lathe.mir.Edge;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
-import dev.lathe.target.PassContext;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -22,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * Finds the part of a function that needs the frame, so that the paths around it run without one.
  *
  * <p>The part is all that one block dominates: the lowest block on no cycle that dominates every need. The prologue
- * opens that block, and an epilogue stands before each return in the part and on each edge that leaves it. Naming a
- * callee-saved register is a need only if {@link SavedRegisterRenaming} finds no way around it.
+ * opens that block, and an epilogue stands before each return in the part and on each edge that leaves it. The register
+ * allocator has kept callee-saved registers out of the other blocks where it could.
  *
  * <pre>
  * if (p == null) return 0;    // no frame
@@ -35,42 +34,34 @@ final class ShrinkWrapping {
     private static final int CONTINUATION_LIMIT = 2;
 
     /** A part that more of the calls of the function run through is not worth the further epilogues. */
-    private static final float FREQUENCY_LIMIT = 0.8f;
+    private static final float FREQUENCY_LIMIT = 0.9f;
 
     /**
      * Where the frame exists.
      *
      * @param exits the returns, tail calls and jumps that an epilogue must precede
+     * @param outside the ids of the blocks that run without the frame
      */
-    record Region(Block start, List<Instruction> exits) {}
+    record Region(Block start, List<Instruction> exits, BitSet outside) {}
 
-    private final PassContext context;
-    private final MachineFunction function;
-    private final FrameUsage usage;
-    private final Dominators dominators;
-
-    private ShrinkWrapping(PassContext context, FrameUsage usage) {
-        this.context = context;
-        this.function = context.function();
-        this.usage = usage;
-        this.dominators = Dominators.of(function);
-    }
+    private ShrinkWrapping() {}
 
     /** The region, after adding blocks for the epilogues on its edges; null if it is best the whole function. */
-    static @Nullable Region find(PassContext context, FrameUsage usage) {
-        MachineFunction function = context.function();
-        if (usage.usesStack(function.entry()) || function.blocks().size() == 1) {
+    static @Nullable Region find(MachineFunction function, FrameUsage usage) {
+        Block start = usage.needsFrame(function.entry()) ? null : start(function, usage);
+        if (start == null || start == function.entry()) {
             return null;
         }
-        ShrinkWrapping wrapping = new ShrinkWrapping(context, usage);
-        Region region = wrapping.regionFrom(wrapping.start(false));
-        return region != null ? region : wrapping.regionFrom(wrapping.start(true));
+        BlockFrequency frequencies = BlockFrequency.of(function);
+        boolean isRare = frequencies.frequency(start) <= FREQUENCY_LIMIT * frequencies.frequency(function.entry());
+        return isRare && !isOnCycle(start) ? regionFrom(start, usage) : null;
     }
 
-    private @Nullable Block start(boolean coversRegisters) {
+    private static @Nullable Block start(MachineFunction function, FrameUsage usage) {
+        Dominators dominators = Dominators.of(function);
         Block start = null;
         for (Block block : BlockOrder.of(function).blocks()) {
-            if (usage.usesStack(block) || (coversRegisters && usage.namesCalleeSaved(block))) {
+            if (usage.needsFrame(block)) {
                 start = start == null ? block : dominators.commonDominator(start, block);
             }
         }
@@ -79,50 +70,34 @@ final class ShrinkWrapping {
                 && (Loops.of(function).depth(start) > 0 || start.label() != null || start.isLandingPad())) {
             start = dominators.immediateDominator(start);
         }
-        return start == function.entry() ? null : start;
+        return start;
     }
 
-    private @Nullable Region regionFrom(@Nullable Block start) {
-        if (start == null) {
-            return null;
-        }
-        BlockFrequency frequencies = BlockFrequency.of(function);
-        BitSet behind = reachableFrom(start);
-        // Loops do not show the cycles that have several entries.
-        if (behind.get(start.id())
-                || frequencies.frequency(start) > FREQUENCY_LIMIT * frequencies.frequency(function.entry())) {
-            return null;
-        }
-        List<Block> outside = new ArrayList<>();
+    private static @Nullable Region regionFrom(Block start, FrameUsage usage) {
+        Dominators dominators = Dominators.of(start.function());
+        BitSet outside = new BitSet();
         Map<Block, List<Edge>> leaving = new LinkedHashMap<>();
-        for (Block block : BlockOrder.of(function).blocks()) {
+        for (Block block : BlockOrder.of(start.function()).blocks()) {
             if (!dominators.dominates(start, block)) {
-                outside.add(block);
-            } else if (!addLeavingEdges(start, block, leaving)) {
+                outside.set(block.id());
+            } else if (!addLeavingEdges(dominators, start, block, leaving)) {
                 return null;
             }
         }
-        SavedRegisterRenaming renaming = SavedRegisterRenaming.plan(context, outside, behind);
-        if (renaming == null) {
-            return null;
-        }
-        List<Instruction> jumps = new ArrayList<>();
         List<Instruction> exits = new ArrayList<>();
         for (Instruction exit : usage.exits()) {
-            if (dominators.dominates(start, exit.block())) {
+            if (!outside.get(exit.block().id())) {
                 exits.add(exit);
             }
         }
         for (List<Edge> edges : leaving.values()) {
-            jumps.add(gather(edges));
+            exits.add(gather(edges));
         }
-        renaming.apply(start, jumps);
-        exits.addAll(jumps);
-        return new Region(start, exits);
+        return new Region(start, exits, outside);
     }
 
-    /** The ids of the blocks that one or more edges lead to. */
-    private static BitSet reachableFrom(Block start) {
+    /** Loops do not show the cycles that have several entries. */
+    private static boolean isOnCycle(Block start) {
         BitSet seen = new BitSet();
         Deque<Block> pending = new ArrayDeque<>(List.of(start));
         while (!pending.isEmpty()) {
@@ -135,11 +110,12 @@ final class ShrinkWrapping {
                 }
             }
         }
-        return seen;
+        return seen.get(start.id());
     }
 
     /** Sorts the edges by their targets, and tells whether all can have their epilogues. */
-    private boolean addLeavingEdges(Block start, Block block, Map<Block, List<Edge>> leaving) {
+    private static boolean addLeavingEdges(
+            Dominators dominators, Block start, Block block, Map<Block, List<Edge>> leaving) {
         for (int index = 0; index < block.successorCount(); index++) {
             Edge edge = block.successorEdge(index);
             if (!dominators.dominates(start, edge.to())) {

@@ -14,7 +14,7 @@ public record CallSite(String convention, Attributes attributes, Prototype proto
     public enum Tail {
         /** The callee may look at the caller's stack objects. */
         UNMARKED,
-        /** It does not: {@code tail}. */
+        /** It does not: {@code tail}. A lowered call has this only if it is a library call that could still jump. */
         ALLOWED,
         /** {@code musttail}. */
         REQUIRED,

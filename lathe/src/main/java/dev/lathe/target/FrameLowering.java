@@ -38,8 +38,12 @@ public interface FrameLowering {
         /** Here the builder is before a return, a tail call, or a jump to code that runs without the frame. */
         void writeEpilogue(Builder builder);
 
-        /** Turns a frame operand into a register and an offset. It may add instructions ahead of this one. */
-        void replaceFrameOperand(Instruction instruction, int index);
+        /**
+         * Turns a frame operand into a register and an offset. It may add instructions ahead of this one.
+         *
+         * @param hasFrame false where the stack is as at the entry, and the operand therefore a stack parameter
+         */
+        void replaceFrameOperand(Instruction instruction, int index, boolean hasFrame);
 
         /** Completes a call, a return or inline assembly, now that the frame is known. It may split the block. */
         void finish(Instruction instruction);
@@ -53,9 +57,6 @@ public interface FrameLowering {
 
     /** Whether the highest objects of the function's frame are the cheapest to address, rather than the lowest. */
     boolean addressesFromTop(PassContext context);
-
-    /** Whether all that the instruction does is to set its first operand from its second, both of them registers. */
-    boolean isMove(Instruction instruction);
 
     Writer newWriter(PassContext context, Contents contents);
 

@@ -109,7 +109,8 @@ public final class CallLowering {
     /** Gives those that became tail calls. */
     private List<Instruction> lowerCalls(OwnBoundary own) {
         List<Instruction> jumps = new ArrayList<>();
-        TailCalls tailCalls = new TailCalls(context, own);
+        TailPositions positions = new TailPositions(function);
+        TailCalls tailCalls = new TailCalls(context, own, positions);
         Builder builder = context.newBuilder();
         for (Instruction instruction : calls) {
             OutgoingCall call = new OutgoingCall(context, builder, addressType, instruction);
@@ -119,7 +120,7 @@ public final class CallLowering {
                 call.lower();
             }
         }
-        tailCalls.removeEmptyBlocks();
+        positions.removeEmptyBlocks();
         return jumps;
     }
 }

@@ -64,7 +64,13 @@ public final class LibraryCalls {
         Instruction call = builder.emit(Operation.CALL, operands);
         Prototype prototype = new Prototype(results, parameters, Prototype.NOT_VARIADIC);
         call.setAttachment(CallSite.of(Signature.C_CONVENTION, Attributes.NONE, prototype, CallSite.Tail.FORBIDDEN));
-        int[] values = new OutgoingCall(context, builder, word, call).lower();
+        OutgoingCall lowering = new OutgoingCall(context, builder, word, call);
+        int[] values = lowering.lower();
+        if (lowering.shape().arguments().stackBytes() == 0
+                && !lowering.shape().results().usesFloatStack()) {
+            call.setAttachment(new CallSite(
+                    Signature.C_CONVENTION, Attributes.NONE, Prototype.EMPTY, CallSite.Tail.ALLOWED, call.clobbers()));
+        }
         builder.at(block, position);
         return values;
     }

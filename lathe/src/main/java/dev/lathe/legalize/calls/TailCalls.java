@@ -2,10 +2,7 @@ package dev.lathe.legalize.calls;
 
 import static dev.lathe.mir.Operand.NO_REGISTER;
 
-import dev.lathe.mir.Block;
-import dev.lathe.mir.Builder;
 import dev.lathe.mir.CallSite;
-import dev.lathe.mir.Frame;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.Operand;
@@ -14,15 +11,11 @@ import dev.lathe.mir.Passing;
 import dev.lathe.mir.RegisterSet;
 import dev.lathe.target.CallingConventions;
 import dev.lathe.target.PassContext;
-import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the calls of one function into jumps where it must ({@code musttail}, and {@code tail} between functions of a
  * convention that guarantees it) and, when optimizing, wherever the callee can use the caller's own argument area.
- *
- * <p>A call is in tail position if only the return of its results follows, in its own block or the one it jumps to.
  */
 final class TailCalls {
     private final MachineFunction function;
@@ -31,36 +24,17 @@ final class TailCalls {
     private final int stackAlignment;
     private final boolean takesChances;
 
-    /** Whether no callee can know an address in this frame, so that even an unmarked call may become a jump. */
     private final boolean frameIsPrivate;
+    private final TailPositions positions;
 
-    private boolean leftBlocksEmpty;
-
-    TailCalls(PassContext context, OwnBoundary caller) {
+    TailCalls(PassContext context, OwnBoundary caller, TailPositions positions) {
+        this.positions = positions;
         this.function = context.function();
         this.machine = context.target().conventions();
         this.caller = caller;
         this.stackAlignment = context.target().frames().stackAlignment();
-        this.takesChances = context.optimizes()
-                && !function.frame().needs(Frame.Need.RETURNS_TWICE)
-                && !function.attributes().value("disable-tail-calls").equals("true");
-        this.frameIsPrivate = takesChances && isFramePrivate(function);
-    }
-
-    private static boolean isFramePrivate(MachineFunction function) {
-        if (function.frame().needs(Frame.Need.DYNAMIC_SIZE) || function.frame().needs(Frame.Need.FRAME_POINTER)) {
-            return false;
-        }
-        if (function.frame().objects().isEmpty()) {
-            return true;
-        }
-        for (Instruction leaf : function.leaves()) {
-            if (leaf.operation() == Operation.FRAME_ADDRESS
-                    && function.registers().useCount(leaf.result()) > 0) {
-                return false;
-            }
-        }
-        return true;
+        this.takesChances = TailPositions.allowsJumps(context);
+        this.frameIsPrivate = takesChances && TailPositions.isFramePrivate(function);
     }
 
     /** Lowers the call as a jump, if it is to be one. */
@@ -74,7 +48,7 @@ final class TailCalls {
         boolean isWanted = isGuaranteed
                 || (wish == CallSite.Tail.ALLOWED && takesChances)
                 || (wish == CallSite.Tail.UNMARKED && frameIsPrivate);
-        Instruction exit = isWanted ? returnAfter(instruction) : null;
+        Instruction exit = isWanted ? TailPositions.returnAfter(instruction) : null;
         long callee = exit != null && returnsAlike(call, exit) && fitsInFrame(call.shape(), isGuaranteed)
                 ? calleeOperand(call)
                 : Operand.NONE;
@@ -84,25 +58,9 @@ final class TailCalls {
             }
             return false;
         }
-        removeWhatFollows(instruction);
+        positions.removeWhatFollows(instruction);
         call.lowerAsTailCall(caller, callee);
         return true;
-    }
-
-    private static @Nullable Instruction returnAfter(Instruction call) {
-        Instruction next = firstThatMatters(call.next());
-        if (next != null && next.operation() == Operation.JUMP) {
-            next = firstThatMatters(call.block().successor(0).firstOrdinary());
-        }
-        return next != null && next.operation() == Operation.RETURN ? next : null;
-    }
-
-    private static @Nullable Instruction firstThatMatters(@Nullable Instruction start) {
-        Instruction cursor = start;
-        while (cursor != null && (cursor.operation() == Operation.LIFETIME_END || cursor.isDead())) {
-            cursor = cursor.next();
-        }
-        return cursor;
     }
 
     /** Whether the callee leaves its results just as the return would leave the caller's. */
@@ -135,11 +93,7 @@ final class TailCalls {
 
     /** Whether a return takes the call's result at {@code index}, or anything at all. */
     private boolean isResult(Instruction call, int index, Instruction exit) {
-        int returned = exit.register(index);
-        Instruction source = exit.source(index);
-        if (source.isPhi() && source.isIn(exit.block()) && !call.isIn(exit.block())) {
-            returned = source.phiInput(call.block().successorEdge(0));
-        }
+        int returned = TailPositions.returnedAfter(call, exit, index);
         return returned == call.register(1 + index)
                 || function.registers().definition(returned).operation() == Operation.UNDEFINED;
     }
@@ -194,41 +148,5 @@ final class TailCalls {
             }
         }
         return Operand.NONE;
-    }
-
-    private void removeWhatFollows(Instruction call) {
-        Block block = call.block();
-        if (block.successorCount() > 0) {
-            Block next = block.successor(0);
-            block.removeSuccessors();
-            if (next.predecessorCount() == 0) {
-                eraseAfter(next, null);
-                leftBlocksEmpty = true;
-            }
-        }
-        eraseAfter(block, call);
-    }
-
-    private static void eraseAfter(Block block, @Nullable Instruction kept) {
-        while (block.last() != kept) {
-            block.terminator().erase();
-        }
-    }
-
-    /** Drops the blocks that only tail calls led to, unless their address is taken. */
-    void removeEmptyBlocks() {
-        if (!leftBlocksEmpty) {
-            return;
-        }
-        List<Block> kept = new ArrayList<>();
-        for (Block block : function.blocks()) {
-            if (block.first() == null && block.label() != null) {
-                new Builder(function).atEnd(block).emit(Operation.UNREACHABLE);
-            }
-            if (block.first() != null) {
-                kept.add(block);
-            }
-        }
-        function.setBlocks(kept);
     }
 }

@@ -9,7 +9,6 @@ import dev.lathe.frame.FrameDemands;
 import dev.lathe.ir.Attributes;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.FrameObject;
-import dev.lathe.mir.Instruction;
 import dev.lathe.mir.InstructionFlags;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.MachineType;
@@ -63,11 +62,6 @@ public final class X86FrameLowering implements FrameLowering {
     public boolean addressesFromTop(PassContext context) {
         FrameDemands demands = FrameDemands.of(context);
         return demands.hasFramePointer() && !demands.realigns();
-    }
-
-    @Override
-    public boolean isMove(Instruction instruction) {
-        return instruction.opcode() == X86Opcodes.MOV64rr || instruction.opcode() == X86Opcodes.MOV32rr;
     }
 
     @Override

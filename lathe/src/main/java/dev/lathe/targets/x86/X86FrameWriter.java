@@ -14,6 +14,7 @@ import static dev.lathe.targets.x86.X86Registers.RSP;
 import dev.lathe.frame.FrameDemands;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
+import dev.lathe.mir.FrameObject;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.Opcode;
@@ -241,10 +242,13 @@ final class X86FrameWriter implements FrameLowering.Writer {
     }
 
     @Override
-    public void replaceFrameOperand(Instruction instruction, int index) {
+    public void replaceFrameOperand(Instruction instruction, int index, boolean hasFrame) {
         int displacement = index + X86Places.DISPLACEMENT;
         long offset = Operand.offset(instruction.operand(index)) + instruction.immediate(displacement);
-        X86FrameShape.Place place = shape.of(instruction.frameObject(index), offset);
+        FrameObject object = instruction.frameObject(index);
+        X86FrameShape.Place place = hasFrame
+                ? shape.of(object, offset)
+                : new X86FrameShape.Place(RSP, AT_ENTRY.offset() + object.offset() + offset);
         if (!Bits.fitsSigned(place.offset(), Integer.SIZE)) {
             if (!demands.isHuge() || names(instruction, FAR_OFFSET)) {
                 throw instruction.unsupported("this address lies too far from the stack frame");
