@@ -101,7 +101,8 @@ final class CommandLine {
                         isSet(Flag.DATA_SECTIONS),
                         isSet(Flag.TRAP_UNREACHABLE),
                         value(Flag.SYNTAX).equals("intel"),
-                        isSet(Flag.VERIFY)),
+                        isSet(Flag.VERIFY),
+                        /* inProcess= */ false),
                 writesAssembly() ? Settings.Format.ASSEMBLY : Settings.Format.OBJECT,
                 threads(),
                 new Settings.Inspection(
@@ -109,7 +110,8 @@ final class CommandLine {
                         list(Flag.PRINT_AFTER),
                         value(Flag.STOP_AFTER),
                         list(Flag.RUN_PASS),
-                        isSet(Flag.TIME_PASSES)));
+                        isSet(Flag.TIME_PASSES)),
+                null);
     }
 
     private boolean writesAssembly() {

@@ -31,6 +31,10 @@ import java.util.concurrent.ConcurrentHashMap;
  * first in the source is reported.
  */
 public final class Compilation {
+    /** Fewer instructions are compiled sooner than another thread starts and warms up. */
+    private static final int FEWEST_TO_SHARE = 2000;
+
+    private final Thread caller = Thread.currentThread();
     private final IrModule module;
     private final Settings settings;
     private final Report report;
@@ -65,10 +69,12 @@ public final class Compilation {
 
     /** The bytes of the output file. Whatever the outcome, {@code report} gets what was counted and printed. */
     public static byte[] compile(IrModule module, Settings settings, Report report) {
-        return new Compilation(module, settings, report).run();
+        Compilation compilation = new Compilation(module, settings, report);
+        List<Fragment> fragments = compilation.run();
+        return compilation.stopsEarly ? compilation.machineIr() : compilation.join(fragments);
     }
 
-    private byte[] run() {
+    private List<Fragment> run() {
         List<Fragment> fragments = new ArrayList<>();
         if (!stopsEarly) {
             fragments.add(emitter.moduleAssembly());
@@ -80,9 +86,9 @@ public final class Compilation {
                 demand.require(definition);
             }
         }
-        queue.drain(threads());
+        drain(queue);
         verifyUnneeded();
-        StringBuilder text = new StringBuilder(MirPrinter.FILE_HEADER);
+
         for (Definition definition : definitions) {
             report.add(definition.report);
             if (definition.failure != null) {
@@ -90,9 +96,16 @@ public final class Compilation {
             } else if (definition.fragment != null) {
                 fragments.add(definition.fragment);
             }
+        }
+        return fragments;
+    }
+
+    private byte[] machineIr() {
+        StringBuilder text = new StringBuilder(MirPrinter.FILE_HEADER);
+        for (Definition definition : definitions) {
             text.append(definition.text);
         }
-        return stopsEarly ? text.toString().getBytes(StandardCharsets.ISO_8859_1) : join(fragments);
+        return text.toString().getBytes(StandardCharsets.ISO_8859_1);
     }
 
     private void survey() {
@@ -106,12 +119,12 @@ public final class Compilation {
                 reading.add(definition);
             }
         }
-        reading.drain(threads());
+        drain(reading);
         translator.concludeSurvey();
     }
 
     private void survey(Definition definition) {
-        FunctionRun run = new FunctionRun(settings, definition.report);
+        FunctionRun run = new FunctionRun(settings, definition.report, caller);
         try {
             run.begin("survey");
             translator.survey((IrFunction) definition.global);
@@ -121,8 +134,13 @@ public final class Compilation {
         }
     }
 
-    private int threads() {
-        return Math.clamp(definitions.size(), 1, settings.threads());
+    private void drain(WorkQueue<Definition> work) {
+        long instructions = 0;
+        for (Definition definition : definitions) {
+            instructions += definition.size;
+        }
+        int threads = instructions < FEWEST_TO_SHARE ? 1 : Math.min(definitions.size(), settings.threads());
+        work.drain(threads - 1, settings.executor());
     }
 
     /** Invalid IR is an error even where no code is made of it. */
@@ -135,12 +153,12 @@ public final class Compilation {
             }
         }
         if (any) {
-            queue.drain(threads());
+            drain(queue);
         }
     }
 
     private void compile(Definition definition) {
-        FunctionRun run = new FunctionRun(settings, definition.report);
+        FunctionRun run = new FunctionRun(settings, definition.report, caller);
         try {
             if (definition.global instanceof IrFunction function) {
                 compileFunction(function, definition, run);
@@ -181,7 +199,7 @@ public final class Compilation {
     }
 
     private byte[] join(List<Fragment> fragments) {
-        FunctionRun run = new FunctionRun(settings, report);
+        FunctionRun run = new FunctionRun(settings, report, caller);
         run.begin("write");
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try {

@@ -13,7 +13,7 @@ final class Definition implements Comparable<Definition> {
     final int number;
 
     final Report report = new Report();
-    private final int size;
+    final int size;
 
     /** Whether the output needs it. */
     boolean needed;

@@ -9,6 +9,7 @@ import dev.lathe.target.PassContext;
 import dev.lathe.target.Target;
 import dev.lathe.verify.MirVerifier;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 
 /** One function's way through the pipeline. It knows the step at hand, to blame a fault on it. */
 final class FunctionRun {
@@ -17,16 +18,22 @@ final class FunctionRun {
     private final Settings settings;
     private final Settings.Inspection inspection;
     private final Report report;
+    private final Thread caller;
     private String step = "read";
     private long start;
 
-    FunctionRun(Settings settings, Report report) {
+    /** An interrupt of {@code caller}, the thread that asked for the compilation, ends the run before its next step. */
+    FunctionRun(Settings settings, Report report, Thread caller) {
+        this.caller = caller;
         this.settings = settings;
         this.report = report;
         inspection = settings.inspection();
     }
 
     void begin(String name) {
+        if (caller.isInterrupted()) {
+            throw new CancellationException("the compilation was interrupted");
+        }
         step = name;
         start = inspection.timesPasses() ? System.nanoTime() : 0;
     }
@@ -76,6 +83,9 @@ final class FunctionRun {
 
     /** The diagnostic for whatever ended the run. */
     CompileException explain(Throwable failure, String function, Position position) {
+        if (failure instanceof CancellationException cancellation) {
+            throw cancellation;
+        }
         if (failure instanceof CompileException diagnostic) {
             return diagnostic.orAt(position);
         }

@@ -19,7 +19,7 @@ public final class MirCompilation {
         PassNames.check(settings.inspection(), Passes.of(target));
         StringBuilder text = new StringBuilder(MirPrinter.FILE_HEADER);
         for (MachineFunction function : MirParser.parse(file, input, target)) {
-            FunctionRun run = new FunctionRun(settings, report);
+            FunctionRun run = new FunctionRun(settings, report, Thread.currentThread());
             try {
                 Target machine = target.forFunction(function.attributes());
                 MirVerifier.verifyInput(function, machine);

@@ -2,13 +2,22 @@ package dev.lathe.pipeline;
 
 import dev.lathe.target.CodeOptions;
 import java.util.List;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that decides how a module is compiled.
  *
  * @param threads how many functions are compiled at once; it does not change the output
+ * @param executor runs the threads that help the calling one; without it, they are new ones
  */
-public record Settings(Machine machine, CodeOptions code, Format format, int threads, Inspection inspection) {
+public record Settings(
+        Machine machine,
+        CodeOptions code,
+        Format format,
+        int threads,
+        Inspection inspection,
+        @Nullable Executor executor) {
     public enum Format {
         ASSEMBLY,
         OBJECT

@@ -1,16 +1,14 @@
 package dev.lathe.pipeline;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.PriorityQueue;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Tasks that a pool of threads takes in order, the least first. A task may add further ones. */
+/** Tasks that several threads take in order, the least first. A task may add further ones. */
 final class WorkQueue<T extends Comparable<T>> {
-    /** Inlining recurses over the calls that it nests. */
-    private static final long STACK_BYTES = 32 << 20;
-
     private final PriorityQueue<T> waiting = new PriorityQueue<>();
     private final Consumer<T> action;
     private int running;
@@ -25,38 +23,57 @@ final class WorkQueue<T extends Comparable<T>> {
         notifyAll();
     }
 
-    /** Returns when no task is left. What a task throws ends the work, and is thrown here. */
-    void drain(int threads) {
-        List<Thread> workers = new ArrayList<>();
-        for (int index = 0; index < threads; index++) {
-            workers.add(new Thread(null, this::work, "lathe-" + index, STACK_BYTES));
-            workers.getLast().start();
+    /**
+     * Works, with up to {@code helpers} others, until no task is left. It never waits for a helper to start, so a busy
+     * executor only makes it slower. What a task throws ends the work, and is thrown here.
+     *
+     * @param executor runs the helpers; without one, each gets a new thread
+     */
+    void drain(int helpers, @Nullable Executor executor) {
+        for (int index = 0; index < helpers; index++) {
+            startHelper(executor);
+        }
+        work();
+        if (Thread.currentThread().isInterrupted()) {
+            fail(new CancellationException("the compilation was interrupted"));
+        }
+        awaitHelpers();
+    }
+
+    private void startHelper(@Nullable Executor executor) {
+        Runnable helper = this::work;
+        if (executor == null) {
+            new Thread(helper, "lathe-worker").start();
+            return;
         }
         try {
-            for (Thread worker : workers) {
-                worker.join();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            fail(e);
+            executor.execute(helper);
+        } catch (RejectedExecutionException _) {
+            // The calling thread does the helper's share.
         }
-        rethrow();
     }
 
     private void work() {
-        try {
-            for (T task = take(); task != null; task = take()) {
+        for (T task = take(); task != null; task = take()) {
+            try {
                 action.accept(task);
+            } catch (RuntimeException | Error e) {
+                fail(e);
+            } finally {
                 finish();
             }
-        } catch (InterruptedException | RuntimeException | Error e) {
-            fail(e);
         }
     }
 
-    private synchronized @Nullable T take() throws InterruptedException {
-        while (failure == null && waiting.isEmpty() && running > 0) {
-            wait();
+    /** Null when there is no more to do, at least for this thread. */
+    private synchronized @Nullable T take() {
+        try {
+            while (failure == null && waiting.isEmpty() && running > 0) {
+                wait();
+            }
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            return null;
         }
         T task = failure == null ? waiting.poll() : null;
         running += task == null ? 0 : 1;
@@ -74,11 +91,19 @@ final class WorkQueue<T extends Comparable<T>> {
         notifyAll();
     }
 
-    private synchronized void rethrow() {
+    /** After a failure nobody takes a new task, and an interrupt ends those that are running by itself. */
+    private synchronized void awaitHelpers() {
+        try {
+            while (running > 0) {
+                wait();
+            }
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
         if (failure instanceof Error error) {
             throw error;
-        } else if (failure != null) {
-            throw new IllegalStateException(failure);
+        } else if (failure instanceof RuntimeException exception) {
+            throw exception;
         }
     }
 }

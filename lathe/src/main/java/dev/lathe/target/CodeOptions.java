@@ -6,6 +6,7 @@ package dev.lathe.target;
  * @param level from 0 to 3
  * @param framePointer {@code none}, {@code non-leaf} or {@code all}, for functions that do not say
  * @param verifies whether machine IR is verified after every pass, and the allocator checked
+ * @param inProcess whether the code is loaded into this process, where only its own definitions are sure to be near
  */
 public record CodeOptions(
         int level,
@@ -15,6 +16,8 @@ public record CodeOptions(
         boolean dataSections,
         boolean trapsOnUnreachable,
         boolean intelSyntax,
-        boolean verifies) {
-    public static final CodeOptions DEFAULT = new CodeOptions(2, false, "none", false, false, false, false, false);
+        boolean verifies,
+        boolean inProcess) {
+    public static final CodeOptions DEFAULT =
+            new CodeOptions(2, false, "none", false, false, false, false, false, false);
 }

@@ -19,7 +19,10 @@ public final class GlobalSymbols {
     /** Whether the code may become part of a shared library, whose definitions another image can replace. */
     private final boolean shareable;
 
+    private final boolean inProcess;
+
     public GlobalSymbols(IrModule module, CodeOptions options) {
+        inProcess = options.inProcess();
         positionIndependent = options.positionIndependent();
         shareable = positionIndependent && ModuleFlags.number(module, "PIE Level") == 0;
     }
@@ -54,6 +57,9 @@ public final class GlobalSymbols {
         if (global instanceof GlobalAlias alias && alias.isIndirectFunction()) {
             return false;
         }
+        if (inProcess) {
+            return !global.isDeclaration() && placement.linkage() != Linkage.AVAILABLE_EXTERNALLY;
+        }
         if (placement.linkage() == Linkage.EXTERN_WEAK) {
             // No offset from the code is sure to reach address zero.
             return placement.dsoLocal() && !positionIndependent;
@@ -76,6 +82,9 @@ public final class GlobalSymbols {
         };
         if (stated == ThreadModel.NONE) {
             return stated;
+        }
+        if (inProcess) {
+            return ThreadModel.GENERAL_DYNAMIC;
         }
         ThreadModel possible;
         if (shareable) {

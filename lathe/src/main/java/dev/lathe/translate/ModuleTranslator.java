@@ -127,6 +127,9 @@ public final class ModuleTranslator {
         List<Attributes.Attribute> attributes =
                 new ArrayList<>(function.signature().attributes().all());
         attributes.addAll(moduleAttributes);
+        if (survey.isOptimized(function)) {
+            attributes.add(FunctionAttributes.marker("optimized"));
+        }
         if (survey.mayBeCalledIndirectly(function)) {
             attributes.add(FunctionAttributes.marker("address-taken"));
         }

@@ -40,13 +40,14 @@ final class Survey {
     private final Map<IrFunction, Outline> outlines = new ConcurrentHashMap<>();
     private final Set<IrFunction> escaping = new HashSet<>();
     private boolean isComplete = true;
+    /** Whether any exported function may be replaced at load time, so that no body tells what a call does. */
+    private final boolean interposes;
 
     Survey(IrModule module, int level) {
         this.module = module;
-        // Where any exported function may be replaced at load time, no body tells what a call does.
-        boolean interposes = ModuleFlags.number(module, "SemanticInterposition") != 0;
+        interposes = ModuleFlags.number(module, "SemanticInterposition") != 0;
         for (Global global : module.globals()) {
-            if (interposes || showsOptimizer(global)) {
+            if (showsOptimizer(global)) {
                 optimized.add(global.source());
             }
         }
@@ -73,10 +74,13 @@ final class Survey {
         return inferred || function.placement().unnamedAddress() == Global.UnnamedAddress.LOCAL;
     }
 
+    boolean isOptimized(IrFunction function) {
+        return optimized.contains(function.source());
+    }
+
     /** Whether a function is still as its front end wrote it, and need not stay so. */
     boolean isOptimizable(IrFunction function) {
-        return !optimized.contains(function.source())
-                && !function.signature().attributes().has("optnone");
+        return !isOptimized(function) && !function.signature().attributes().has("optnone");
     }
 
     /** The functions to {@link #examine}, on any threads, before {@link #conclude}. */
@@ -114,7 +118,9 @@ final class Survey {
         }
         isComplete &= outlines.size() == subjects.size();
         countReferences();
-        rankBottomUp();
+        if (!interposes) {
+            rankBottomUp();
+        }
     }
 
     private void countReferences() {

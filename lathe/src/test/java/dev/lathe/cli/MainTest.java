@@ -139,7 +139,7 @@ class MainTest {
     void outputAndErrorsDoNotDependOnThreads() {
         StringBuilder module =
                 new StringBuilder("define internal double @f0(double %0) noinline {\n ret double %0\n}\n");
-        for (int index = 1; index <= 100; index++) {
+        for (int index = 1; index <= 1000; index++) {
             module.append("define %s double @f%d(double %%x) noinline {\n"
                             .formatted(index % 7 == 0 ? "" : "internal", index))
                     .append("%%y = call double @f%d(double %%x)\n".formatted(index - 1))
