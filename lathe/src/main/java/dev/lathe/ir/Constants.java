@@ -30,7 +30,7 @@ public final class Constants {
         long bits = Bits.signExtend(value, type.bits());
         int slot = ((int) bits * 5 + type.bits() * 101) & (SHARED_SLOTS - 1);
         Constant.Scalar known = shared[slot];
-        if (known == null || known.bits() != bits || !type.equals(known.type())) {
+        if (known == null || known.bits() != bits || !IrTypes.areEqual(type, known.type())) {
             known = new Constant.Scalar(type, bits, null);
             shared[slot] = known;
         }

@@ -12,6 +12,7 @@ public final class IntrinsicUpgrade {
         if (!(instruction.opcode() == IrOpcode.CALL
                 && instruction.type() == MarkerType.VOID
                 && instruction.operand(0) instanceof IrFunction callee
+                && callee.isIntrinsic()
                 && callee.name().startsWith("llvm.dbg."))) {
             block.add(instruction);
         }

@@ -11,6 +11,7 @@ public final class IrFunction extends Global {
     public static final String INTRINSIC_PREFIX = "llvm.";
 
     private final Signature signature;
+    private final boolean intrinsic;
     private @Nullable Constant personality;
     private @Nullable Supplier<Body> bodyReader;
     private @Nullable String collector;
@@ -20,10 +21,11 @@ public final class IrFunction extends Global {
     public IrFunction(String name, PointerType type, Signature signature, Source source, int sourceOffset) {
         super(name, type, signature.type(), source, sourceOffset);
         this.signature = signature;
+        this.intrinsic = name.startsWith(INTRINSIC_PREFIX);
     }
 
     public boolean isIntrinsic() {
-        return name().startsWith(INTRINSIC_PREFIX);
+        return intrinsic;
     }
 
     public Signature signature() {

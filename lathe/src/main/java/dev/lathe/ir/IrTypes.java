@@ -69,6 +69,12 @@ public final class IrTypes {
         Limits.check(type.depth() + 1L, Limits.NESTING, "the nesting of the type");
     }
 
+    /** The same as {@code equals}, but without a virtual call where both are one object, as they nearly always are. */
+    @SuppressWarnings("ReferenceEquality")
+    public static boolean areEqual(IrType first, IrType second) {
+        return first == second || first.equals(second);
+    }
+
     public static IrType requireSized(IrType type) {
         if (!type.isSized()) {
             throw new InvalidInputException(null, "the type '" + type + "' has no size");

@@ -1,12 +1,9 @@
 package dev.lathe.ir;
 
-import org.jspecify.annotations.Nullable;
-
 /** An argument or an instruction. Ids are dense within a body, arguments first. */
 public abstract sealed class LocalValue implements Value permits Argument, IrInstruction {
     private final IrType type;
     private int id = -1;
-    private @Nullable String name;
 
     LocalValue(IrType type) {
         this.type = type;
@@ -23,13 +20,5 @@ public abstract sealed class LocalValue implements Value permits Argument, IrIns
 
     void setId(int id) {
         this.id = id;
-    }
-
-    public @Nullable String name() {
-        return name;
-    }
-
-    public void setName(@Nullable String name) {
-        this.name = name;
     }
 }

@@ -17,6 +17,9 @@ public sealed interface Metadata extends Value {
     /** A number, a name or a set of flags in a specialized node, as written: {@code 12}, {@code DW_TAG_member}. */
     record Symbolic(String text) implements Metadata {}
 
+    /** A node that is made in memory, and not read. */
+    record Tuple(List<Metadata> operands) implements Node {}
+
     /** The {@code null} among a node's operands. */
     enum Absent implements Metadata {
         NULL

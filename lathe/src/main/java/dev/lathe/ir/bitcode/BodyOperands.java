@@ -5,6 +5,7 @@ import dev.lathe.ir.ForwardValues;
 import dev.lathe.ir.IrBlock;
 import dev.lathe.ir.IrType;
 import dev.lathe.ir.IrType.MarkerType;
+import dev.lathe.ir.IrTypes;
 import dev.lathe.ir.LocalValue;
 import dev.lathe.ir.Value;
 import java.util.ArrayList;
@@ -64,7 +65,7 @@ final class BodyOperands {
 
     Value numbered(long number, IrType type) {
         Value value = number < values.size() ? values.get(number) : standIn(number, type);
-        if (!value.type().equals(type)) {
+        if (!IrTypes.areEqual(value.type(), type)) {
             throw BitCursor.malformed("an operand has type '" + value.type() + "', not '" + type + "'");
         }
         return value;

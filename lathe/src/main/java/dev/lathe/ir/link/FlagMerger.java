@@ -32,15 +32,13 @@ final class FlagMerger {
         MIN
     }
 
-    private record Tuple(List<Metadata> operands) implements Metadata.Node {}
-
     private record Flag(Input origin, Behaviour behaviour, String key, Metadata value) {
         Flag with(Behaviour newBehaviour, Metadata newValue) {
             return new Flag(origin, newBehaviour, key, newValue);
         }
 
         Metadata.Node toNode() {
-            return new Tuple(List.of(integer(behaviour.ordinal() + 1), new Metadata.Text(key), value));
+            return new Metadata.Tuple(List.of(integer(behaviour.ordinal() + 1), new Metadata.Text(key), value));
         }
 
         InvalidInputException clash(String problem) {
@@ -129,7 +127,7 @@ final class FlagMerger {
                 all.add(added);
             }
         }
-        return new Tuple(all);
+        return new Metadata.Tuple(all);
     }
 
     private static void checkRequirement(Flag requirement, Map<String, Flag> merged) {

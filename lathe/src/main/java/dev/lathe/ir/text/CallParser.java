@@ -141,7 +141,8 @@ final class CallParser {
         List<IrType> parameters = type.parameters();
         boolean fits = !type.variadic() && parameters.size() == operands.size() - 1 && result.equals(type.result());
         for (int index = 0; fits && index < parameters.size(); index++) {
-            fits = parameters.get(index).equals(operands.get(index + 1).type());
+            fits = IrTypes.areEqual(
+                    parameters.get(index), operands.get(index + 1).type());
         }
         return fits;
     }

@@ -58,6 +58,7 @@ final class Lexer {
         next();
     }
 
+    /** One method for the common tokens, since the JVM's quick compiler inlines next to nothing. */
     void next() {
         byte[] text = bytes;
         int at = end;
@@ -65,12 +66,26 @@ final class Lexer {
         word = Vocabulary.UNKNOWN;
         while (at < text.length) {
             int character = text[at] & 0xff;
-            if (character > ' ' && character != ';') {
-                start = at;
-                scanToken(character, at);
-                return;
+            if (character <= ' ') {
+                at++;
+                continue;
             }
-            at = character == ';' ? endOfLine(at) : at + 1;
+            start = at;
+            Token punctuation = PUNCTUATION[character];
+            if (punctuation != null) {
+                token = punctuation;
+                end = at + 1;
+            } else if (character >= 'a') {
+                scanWord(at);
+            } else if (character == '%') {
+                scanName(Token.LOCAL, at + 1);
+            } else if (character != ';') {
+                scanOther(character, at);
+            } else {
+                at = endOfLine(at);
+                continue;
+            }
+            return;
         }
         start = at;
         end = at;
@@ -85,23 +100,9 @@ final class Lexer {
         return at;
     }
 
-    private void scanToken(int character, int at) {
-        if (character >= 'a' && character <= 'z') {
-            scanWord(at);
-        } else if (character == '%') {
-            scanName(Token.LOCAL, at + 1);
-        } else if (PUNCTUATION[character] != null) {
-            token = PUNCTUATION[character];
-            end = at + 1;
-        } else if (isDigit(character) || character == '-' || character == '+') {
-            scanNumber(at);
-        } else {
-            scanOther(character, at);
-        }
-    }
-
     private void scanOther(int character, int at) {
         switch (character) {
+            case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9', '-', '+' -> scanNumber(at);
             case '@' -> scanName(Token.GLOBAL, at + 1);
             case '$' -> scanComdat(at);
             case '#' -> scanName(Token.HASH, at + 1);
@@ -110,11 +111,8 @@ final class Lexer {
             case '"' -> scanString(at);
             case '/' -> moveTo(skipComments(at));
             default -> {
-                if (!IN_NAME[character]) {
-                    throw error("unexpected character");
-                }
                 scanWord(at);
-                if (token == Token.WORD && name.toString().equals("...")) {
+                if (character == '.' && token == Token.WORD && name.toString().equals("...")) {
                     token = Token.ELLIPSIS;
                 }
             }
@@ -144,7 +142,9 @@ final class Lexer {
 
     private void scanWord(int from) {
         scanSpelling(from);
-        if (bytes[end] == ':') {
+        if (end == from) {
+            throw error("unexpected character");
+        } else if (bytes[end] == ':') {
             end++;
             token = Token.LABEL;
         } else {
@@ -159,7 +159,7 @@ final class Lexer {
         int at = from;
         long key = 0;
         for (int character = text[at] & 0xff; inName[character]; character = text[++at] & 0xff) {
-            key = key * Name.KEY_BASE + character;
+            key = Name.extend(key, character);
         }
         name.set(text, from, at, key);
         end = at;

@@ -8,6 +8,7 @@ import dev.lathe.ir.IrBlock;
 import dev.lathe.ir.IrInstruction;
 import dev.lathe.ir.IrType;
 import dev.lathe.ir.IrType.MarkerType;
+import dev.lathe.ir.IrTypes;
 import dev.lathe.ir.LocalValue;
 import dev.lathe.ir.Value;
 import dev.lathe.support.IntList;
@@ -35,7 +36,7 @@ final class LocalScope {
     /** The value that the current token names. */
     Value use(IrType type) {
         Object known = names.get(lexer.name);
-        if (known instanceof IrInstruction instruction && instruction.type().equals(type)) {
+        if (known instanceof IrInstruction instruction && IrTypes.areEqual(instruction.type(), type)) {
             return instruction;
         } else if (known instanceof Argument argument && argument.type().equals(type)) {
             if (ForwardValues.isStandIn(argument)) {

@@ -4,10 +4,9 @@ import java.nio.charset.StandardCharsets;
 
 /** A name or a number, seen in place in the input. The lexer has one, which it overwrites token by token. */
 final class Name {
-    /** Above any byte, so that the key of a name of up to {@link #LONGEST_EXACT} bytes is the name itself. */
-    static final int KEY_BASE = 257;
-
+    /** Up to this length, the key of a name is the name itself. */
     static final int LONGEST_EXACT = 7;
+
     static final int NUMBER_LENGTH = -1;
 
     private static final byte[] NO_BYTES = {};
@@ -17,6 +16,11 @@ final class Name {
     int length;
     /** The number, or a hash of the bytes. */
     long key;
+
+    /** The key of a name with one more byte. It counts in base 257, which is above any byte. */
+    static long extend(long key, int character) {
+        return (key << Byte.SIZE) + key + character;
+    }
 
     boolean isNumber() {
         return length == NUMBER_LENGTH;
@@ -34,24 +38,16 @@ final class Name {
     void set(byte[] source, int from, int to) {
         long hash = 0;
         for (int index = from; index < to; index++) {
-            hash = hash * KEY_BASE + (source[index] & 0xff);
+            hash = extend(hash, source[index] & 0xff);
         }
         set(source, from, to, hash);
     }
 
     void set(byte[] source, int from, int to, long hash) {
-        // Storing a reference costs a write barrier, and nearly all names lie in the same array.
-        if (!isIn(source)) {
-            bytes = source;
-        }
+        bytes = source;
         start = from;
         length = to - from;
         key = hash;
-    }
-
-    @SuppressWarnings("ReferenceEquality") // The very array is meant.
-    private boolean isIn(byte[] source) {
-        return bytes == source;
     }
 
     void copy(Name other) {

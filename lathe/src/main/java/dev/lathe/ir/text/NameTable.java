@@ -27,18 +27,24 @@ final class NameTable<T> {
             this.value = value;
         }
 
-        boolean matches(Name name) {
-            return key == name.key
-                    && length == name.length
-                    && (length <= Name.LONGEST_EXACT
-                            || Arrays.equals(
-                                    bytes, start, start + length, name.bytes, name.start, name.start + length));
+        /** For a name of the same length. On so few bytes a plain loop beats the library's. */
+        boolean hasBytesOf(Name name) {
+            byte[] other = name.bytes;
+            int distance = name.start - start;
+            for (int index = start, end = start + length; index < end; index++) {
+                if (bytes[index] != other[index + distance]) {
+                    return false;
+                }
+            }
+            return true;
         }
     }
 
     private @Nullable Object[] numbered;
     private @Nullable Entry<T>[] buckets;
     private int entryCount;
+    /** Whether any number lay too far out for the array, and went into the buckets. */
+    private boolean hasSparseNumbers;
 
     /** The capacity is a power of two. */
     NameTable(int capacity) {
@@ -60,7 +66,7 @@ final class NameTable<T> {
     T get(Name name) {
         if (name.isNumber() && name.key < numbered.length) {
             Object value = numbered[(int) name.key];
-            if (value != null) {
+            if (value != null || !hasSparseNumbers) {
                 return (T) value;
             }
         }
@@ -88,18 +94,23 @@ final class NameTable<T> {
             entry.value = value;
             return;
         }
-        if (++entryCount > buckets.length) {
+        hasSparseNumbers |= name.isNumber();
+        if (++entryCount * 2 > buckets.length) {
             grow();
         }
         link(new Entry<>(name, value));
     }
 
     private @Nullable Entry<T> find(Name name) {
-        Entry<T> entry = buckets[bucketOf(name.key)];
-        while (entry != null && !entry.matches(name)) {
-            entry = entry.next;
+        long key = name.key;
+        for (Entry<T> entry = buckets[bucketOf(key)]; entry != null; entry = entry.next) {
+            if (entry.key == key
+                    && entry.length == name.length
+                    && (name.length <= Name.LONGEST_EXACT || entry.hasBytesOf(name))) {
+                return entry;
+            }
         }
-        return entry;
+        return null;
     }
 
     private int bucketOf(long key) {

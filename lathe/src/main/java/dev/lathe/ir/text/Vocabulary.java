@@ -23,7 +23,7 @@ final class Vocabulary {
             dbg tbaa tbaa.struct prof llvm.loop alias.scope srcloc nontemporal invariant.load unpredictable \
             callees nosanitize DIAssignID""";
 
-    private static final NameTable<Word> WORDS = new NameTable<>(1024);
+    private static final NameTable<Word> WORDS = new NameTable<>(2048, 0);
 
     static {
         for (Keyword keyword : Keyword.values()) {

@@ -1,37 +1,25 @@
 package dev.lathe.ir.verify;
 
 import static dev.lathe.ir.verify.Rules.require;
-import static dev.lathe.ir.verify.Rules.requireType;
 
 import dev.lathe.diagnostic.CompileException;
 import dev.lathe.diagnostic.InvalidInputException;
 import dev.lathe.diagnostic.UnsupportedInputException;
-import dev.lathe.ir.Argument;
 import dev.lathe.ir.Body;
-import dev.lathe.ir.Constant;
 import dev.lathe.ir.DataLayout;
 import dev.lathe.ir.Detail;
-import dev.lathe.ir.InlineAssembly;
 import dev.lathe.ir.IrBlock;
 import dev.lathe.ir.IrFunction;
 import dev.lathe.ir.IrInstruction;
 import dev.lathe.ir.IrOpcode;
-import dev.lathe.ir.IrType;
-import dev.lathe.ir.IrType.ArrayType;
-import dev.lathe.ir.IrType.IntegerType;
-import dev.lathe.ir.IrType.MarkerType;
-import dev.lathe.ir.IrType.PointerType;
-import dev.lathe.ir.IrTypes;
 import dev.lathe.ir.IrValues;
-import dev.lathe.ir.LocalValue;
-import dev.lathe.ir.Metadata;
 import dev.lathe.ir.Value;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Checks one body in one pass over its instructions, after building its dominator tree. */
+/** Checks one body in one pass: each instruction by itself, and its place in the control flow. */
 public final class BodyVerifier {
     private final IrFunction function;
     private final DataLayout layout;
@@ -84,22 +72,25 @@ public final class BodyVerifier {
         for (int index = 0; index < instructions.size(); index++) {
             IrInstruction instruction = instructions.get(index);
             offset = instruction.sourceOffset();
-            if (instruction.type() != MarkerType.VOID || !mayLackResult(instruction.opcode())) {
-                Rules.requireValueType(instruction.type());
-            }
-            if (instruction.opcode() == IrOpcode.PHI) {
+            InstructionVerifier.check(function, instruction, layout);
+            IrOpcode opcode = instruction.opcode();
+            if (opcode == IrOpcode.PHI) {
                 require(index == phiCount++, "phis must come first in their block");
                 checkPhi(instruction);
-                continue;
+            } else if (reachable) {
+                checkDominance(instruction);
             }
-            checkOperands(instruction, reachable);
-            checkInstruction(instruction, index == phiCount);
-            if (instruction.opcode() == IrOpcode.CALL
+            if (opcode == IrOpcode.LANDINGPAD) {
+                require(
+                        index == phiCount && block != 0,
+                        "a landingpad must be the first instruction after the phis of an unwind block");
+            } else if (opcode == IrOpcode.CALL
                     && instruction.detail(Detail.Call.class).tail() == Detail.TailKind.MUSTTAIL) {
                 CallRules.checkGuaranteedTailCall(
                         function, instruction, instructions.subList(index + 1, instructions.size()));
             }
         }
+        checkSuccessors(current.terminator());
         if (current.isAddressTaken()) {
             require(block != 0, "the address of the entry block cannot be taken");
             // Only the text can do this, with the blocks %1 and %"1".
@@ -109,33 +100,14 @@ public final class BodyVerifier {
         }
     }
 
-    private static boolean mayLackResult(IrOpcode opcode) {
-        return opcode == IrOpcode.STORE || opcode == IrOpcode.CALL || opcode == IrOpcode.FENCE || opcode.isTerminator();
-    }
-
-    private void checkOperands(IrInstruction instruction, boolean reachable) {
+    private void checkDominance(IrInstruction instruction) {
         for (int index = 0; index < instruction.operandCount(); index++) {
-            Value operand = instruction.operand(index);
-            if (operand instanceof IrInstruction definition) {
+            if (instruction.operand(index) instanceof IrInstruction definition) {
                 boolean dominates = definingBlock[definition.id()] == block
                         ? definition.id() < instruction.id()
                         : reachesStartOf(definition, block);
-                require(dominates || !reachable, "an operand is used where its definition does not dominate");
-            } else if (!(operand instanceof Constant.Scalar || operand instanceof Argument)) {
-                checkOtherOperand(operand, index == 0 && instruction.opcode().isCall());
+                require(dominates, "an operand is used where its definition does not dominate");
             }
-        }
-    }
-
-    private static void checkOtherOperand(Value operand, boolean isCallee) {
-        if (operand instanceof IrFunction named) {
-            require(isCallee || !named.isIntrinsic(), "an intrinsic has no address");
-        } else if (operand instanceof InlineAssembly) {
-            require(isCallee, "inline assembly can only be called");
-        } else if (operand instanceof Metadata.Wrapped wrapped && wrapped.value() instanceof LocalValue) {
-            throw new UnsupportedInputException(null, "Lathe does not support local values as metadata here");
-        } else if (operand instanceof Constant) {
-            Rules.requireValueType(operand.type());
         }
     }
 
@@ -148,8 +120,7 @@ public final class BodyVerifier {
     }
 
     private void checkPhi(IrInstruction phi) {
-        ValueRules.checkFlags(phi);
-        require(phi.type() != MarkerType.TOKEN, "a phi cannot merge tokens");
+
         require(
                 phi.blockCount() == graph.predecessorCount(block),
                 "a phi needs one entry for each edge into its block");
@@ -169,13 +140,11 @@ public final class BodyVerifier {
             Value earlier = incoming[from];
             require(earlier == null || IrValues.areSame(earlier, value), "the phi has two values for one block");
             incoming[from] = value;
-            requireType(value, phi.type(), "an incoming value");
+
             if (value instanceof IrInstruction definition) {
                 require(
                         !graph.isReachable(from) || reachesEdge(definition, from),
                         "an incoming value is not defined on every path through its block");
-            } else if (!(value instanceof Constant.Scalar)) {
-                checkOtherOperand(value, false);
             }
         }
     }
@@ -187,55 +156,7 @@ public final class BodyVerifier {
         return definition.opcode() != IrOpcode.INVOKE || definition.block(0).id() == block;
     }
 
-    private void checkInstruction(IrInstruction instruction, boolean followsPhis) {
-        switch (instruction.opcode()) {
-            case LOAD, STORE -> MemoryRules.checkLoadOrStore(instruction, layout);
-            case CALL -> CallRules.check(instruction);
-            case ALLOCA -> MemoryRules.checkAlloca(instruction, layout);
-            case FENCE -> MemoryRules.checkFence(instruction);
-            case CMPXCHG -> MemoryRules.checkCompareExchange(instruction, layout);
-            case ATOMICRMW -> MemoryRules.checkAtomicUpdate(instruction, layout);
-            case VA_ARG -> {
-                MemoryRules.requireAddress(instruction.operand(0));
-                IrTypes.requireSized(instruction.type());
-            }
-            case LANDINGPAD -> checkLandingPad(instruction, followsPhis);
-            case RET, BR, SWITCH, INDIRECTBR, INVOKE, CALLBR, RESUME, UNREACHABLE -> checkTerminator(instruction);
-            default -> ValueRules.check(instruction);
-        }
-    }
-
-    private void checkLandingPad(IrInstruction pad, boolean followsPhis) {
-        require(
-                followsPhis && block != 0,
-                "a landingpad must be the first instruction after the phis of an unwind block");
-        require(function.personality() != null, "a function with a landingpad needs a personality");
-        require(
-                pad.operandCount() > 0 || pad.detail(Detail.Clauses.class).cleanup(),
-                "a landingpad needs a clause or 'cleanup'");
-        for (int index = 0; index < pad.operandCount(); index++) {
-            IrType type = pad.operand(index).type();
-            require(
-                    pad.operand(index) instanceof Constant
-                            && (type instanceof ArrayType array ? array.element() : type) instanceof PointerType,
-                    "a clause must be a constant pointer, or an array of them");
-        }
-    }
-
-    private void checkTerminator(IrInstruction terminator) {
-        switch (terminator.opcode()) {
-            case BR -> {
-                if (terminator.operandCount() > 0) {
-                    requireType(terminator.operand(0), IntegerType.I1, "the condition");
-                }
-            }
-            case RET -> checkReturn(terminator);
-            case SWITCH -> checkSwitch(terminator);
-            case INDIRECTBR -> MemoryRules.requireAddress(terminator.operand(0));
-            case INVOKE, CALLBR -> CallRules.check(terminator);
-            case RESUME -> require(function.personality() != null, "a function with a resume needs a personality");
-            default -> {}
-        }
+    private void checkSuccessors(IrInstruction terminator) {
         for (int index = 0; index < terminator.blockCount(); index++) {
             int successor = terminator.block(index).id();
             require(successor != 0, "the entry block cannot have predecessors");
@@ -245,31 +166,6 @@ public final class BodyVerifier {
                     unwinds
                             ? "the unwind block must start with a landingpad"
                             : "only the unwind edge of an invoke can lead to a landingpad");
-        }
-    }
-
-    private void checkReturn(IrInstruction instruction) {
-        IrType expected = function.signature().type().result();
-        IrType actual = instruction.operandCount() == 0
-                ? MarkerType.VOID
-                : instruction.operand(0).type();
-        if (!actual.equals(expected)) {
-            throw new InvalidInputException(null, "the function returns '" + expected + "', not '" + actual + "'");
-        }
-    }
-
-    private static void checkSwitch(IrInstruction instruction) {
-        IrType type = instruction.operand(0).type();
-        require(type instanceof IntegerType, "a switch takes an integer");
-        Set<Number> seen = HashSet.newHashSet(instruction.operandCount());
-        for (int index = 1; index < instruction.operandCount(); index++) {
-            requireType(instruction.operand(index), type, "a case");
-            if (!(instruction.operand(index) instanceof Constant.Scalar value)) {
-                throw new InvalidInputException(null, "a case must be an integer constant");
-            }
-            if (!seen.add(value.wide() != null ? value.wide() : Long.valueOf(value.bits()))) {
-                throw new InvalidInputException(null, "the switch has two cases for " + value.signedValue());
-            }
         }
     }
 }

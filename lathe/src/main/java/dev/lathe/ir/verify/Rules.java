@@ -5,6 +5,7 @@ import dev.lathe.ir.IrType;
 import dev.lathe.ir.IrType.IntegerType;
 import dev.lathe.ir.IrType.MarkerType;
 import dev.lathe.ir.IrType.PointerType;
+import dev.lathe.ir.IrTypes;
 import dev.lathe.ir.Limits;
 import dev.lathe.ir.Value;
 
@@ -19,7 +20,7 @@ final class Rules {
     }
 
     static void requireType(Value value, IrType expected, String what) {
-        if (!value.type().equals(expected)) {
+        if (!IrTypes.areEqual(value.type(), expected)) {
             throw new InvalidInputException(null, what + " has type '" + value.type() + "', not '" + expected + "'");
         }
     }
