@@ -63,6 +63,7 @@ final class RuleSetWriter {
         IMPORTS.forEach(imported -> line(0, "import " + imported + ";"));
         line(0, "");
         line(0, "/** Generated from the rules in this package's descriptions. */");
+        line(0, "@SuppressWarnings(\"cast\") // A helper cannot know whether its argument needs its cast.");
         line(0, "final class " + name + " extends " + base + " {");
         vectorTypes.forEach(
                 (constant, value) -> line(1, "private static final MachineType " + constant + " = " + value + ";"));
