@@ -106,10 +106,19 @@ final class SlotSharing {
                 passMarkers(block, alive);
                 if (!alive.isEmpty() && !alive.equals(aliveAtEnd[block.id()])) {
                     aliveAtEnd[block.id()] = (BitSet) alive.clone();
-                    changed = true;
+                    changed |= leadsBack(block);
                 }
             }
         }
+    }
+
+    private boolean leadsBack(Block block) {
+        for (int index = 0; index < block.successorCount(); index++) {
+            if (BlockOrder.of(function).isRetreating(block.successorEdge(index))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void passMarkers(Block block, BitSet alive) {
