@@ -35,7 +35,7 @@ final class MemoryObjects {
 
     private final MachineFunction function;
     private final RegisterTable registers;
-    private final boolean symbolsAreDistinct;
+
     private final Map<Symbol, Integer> symbols = new HashMap<>();
     private final IntList web = new IntList();
     private int[] objects = {};
@@ -45,7 +45,6 @@ final class MemoryObjects {
     MemoryObjects(MachineFunction function) {
         this.function = function;
         this.registers = function.registers();
-        this.symbolsAreDistinct = function.attributes().has(AliasAnalysis.DISTINCT_SYMBOLS);
     }
 
     static int of(FrameObject object) {
@@ -123,7 +122,7 @@ final class MemoryObjects {
             return false;
         }
         if (kindOf(first) == SYMBOL && kindOf(second) == SYMBOL) {
-            return !symbolsAreDistinct;
+            return !function.attributes().has(AliasAnalysis.DISTINCT_SYMBOLS);
         }
         return !excludes(first, second) && !excludes(second, first);
     }

@@ -41,6 +41,7 @@ public final class Combiner {
     private final Comparisons comparisons;
     private final AccessRewrites accesses;
     private final boolean[] abandoned;
+    private final boolean visitsAll;
     private long visitsLeft;
     private boolean removedEdges;
 
@@ -53,6 +54,7 @@ public final class Combiner {
         comparisons = new Comparisons(bench);
         accesses = new AccessRewrites(bench);
         abandoned = new boolean[function.blockIdLimit()];
+        visitsAll = bench.isEarly() && Cleanup.isRaw(function);
         visitsLeft = (long) MOST_VISITS * function.instructionIdLimit();
     }
 
@@ -73,7 +75,11 @@ public final class Combiner {
             // A visit may erase any instruction, the next one too.
             contents.clear();
             for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
-                contents.add(cursor);
+                if (visitsAll || isPromising(cursor)) {
+                    contents.add(cursor);
+                } else {
+                    bench.markVisited(cursor);
+                }
             }
             for (int index = 0; index < contents.size(); index++) {
                 visit(contents.get(index));
@@ -85,6 +91,28 @@ public final class Combiner {
         if (removedEdges) {
             ControlFlowEdits.removeUnreachableBlocks(function);
         }
+    }
+
+    /**
+     * In code that has been simplified before, here or by another optimizer, only what that one leaves to the back end, and
+     * what translation or legalization brings in, needs a look of its own.
+     */
+    private boolean isPromising(Instruction instruction) {
+        return switch (instruction.operation()) {
+            case PHI, LOAD, CALL, JUMP, RETURN, SUBTRACT, LIFETIME_START, LIFETIME_END -> false;
+            case STORE -> instruction.source(0).operation() == Operation.BITCAST;
+            case ADD -> !bench.isEarly() && instruction.source(1).operation() == Operation.ADD;
+            case POINTER_ADD ->
+                instruction.source(1).operation() == Operation.POINTER_ADD
+                        || instruction.source(2).isPlaced();
+            case BRANCH -> instruction.source(0).operation() != Operation.COMPARE;
+            case COMPARE ->
+                !bench.isEarly()
+                        && instruction.type(1) == instruction.type(0)
+                        && !instruction.source(1).has(Property.READS_MEMORY);
+            case AND, XOR, TRUNCATE, LOGICAL_SHIFT_RIGHT, ARITHMETIC_SHIFT_RIGHT -> !bench.isEarly();
+            default -> true;
+        };
     }
 
     /** Its instructions stay for now, since a cycle that is just as unreachable may use them. */

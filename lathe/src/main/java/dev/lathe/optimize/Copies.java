@@ -1,12 +1,10 @@
 package dev.lathe.optimize;
 
-import dev.lathe.analysis.BlockOrder;
-import dev.lathe.mir.Block;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.RegisterClass;
 import dev.lathe.mir.RegisterTable;
-import dev.lathe.target.PassContext;
+import dev.lathe.mir.Stage;
 
 /**
  * Removes copies that change neither type nor bank, and looks through tuples that are made only to be taken apart. It
@@ -18,24 +16,19 @@ import dev.lathe.target.PassContext;
  * use %c
  * </pre>
  */
-public final class Copies {
+final class Copies {
     /** A class smaller than this is not forced on a register that could do without it. */
     private static final int SMALLEST_CLASS = 4;
 
     private Copies() {}
 
-    public static void run(PassContext context) {
-        for (Block block : BlockOrder.of(context.function()).blocks()) {
-            Instruction cursor = block.first();
-            while (cursor != null) {
-                Instruction next = cursor.next();
-                if (cursor.isCopy() && !cursor.hasSideEffects() && Operand.isVirtual(cursor.operand(1))) {
-                    lookThroughTuple(cursor);
-                    propagate(cursor);
-                }
-                cursor = next;
-            }
+    /** Tells whether the copy has gone. */
+    static boolean simplify(Instruction copy) {
+        if (!copy.hasSideEffects() && Operand.isVirtual(copy.operand(1))) {
+            lookThroughTuple(copy);
+            propagate(copy);
         }
+        return !copy.isPlaced();
     }
 
     private static void lookThroughTuple(Instruction copy) {
@@ -64,7 +57,8 @@ public final class Copies {
         RegisterClass wanted = registers.registerClass(copy.result());
         boolean narrowsTooFar =
                 wanted != null && wanted != registers.registerClass(copy.register(1)) && wanted.size() < SMALLEST_CLASS;
-        if (!narrowsTooFar && registers.constrainAndReplaceUses(copy.result(), copy.register(1))) {
+        boolean isTooEarly = wanted != null && copy.function().stage() != Stage.SELECTED;
+        if (!narrowsTooFar && !isTooEarly && registers.constrainAndReplaceUses(copy.result(), copy.register(1))) {
             copy.erase();
         }
     }

@@ -43,6 +43,7 @@ public final class Hoisting {
     private final Loops loops;
     private final BlockFrequency frequencies;
     private final AliasAnalysis aliases;
+    private final boolean movesLoads;
     private int scanBudget;
 
     private Hoisting(PassContext context) {
@@ -52,6 +53,7 @@ public final class Hoisting {
         loops = Loops.of(function);
         frequencies = BlockFrequency.of(function);
         aliases = new AliasAnalysis(function);
+        movesLoads = Cleanup.isRaw(function);
         scanBudget = function.blocks().size() * MOST_SCANS;
     }
 
@@ -143,15 +145,17 @@ public final class Hoisting {
             if (Motion.cannotTrap(instruction)) {
                 return true;
             }
+            boolean isLoad = instruction.operation() == Operation.LOAD;
+            if (Motion.readsMutableMemory(instruction) && !(isLoad && movesLoads)) {
+                return false;
+            }
             if (effects == null && canScan()) {
                 effects = new LoopEffects(loop, aliases, MOST_WRITERS);
             }
             if (effects == null) {
                 return false;
             }
-            boolean isLoad = instruction.operation() == Operation.LOAD;
-            if (Motion.readsMutableMemory(instruction)
-                    && !(isLoad && effects.preserves(aliases.rangeOf(instruction), List.of()))) {
+            if (Motion.readsMutableMemory(instruction) && !effects.preserves(aliases.rangeOf(instruction), List.of())) {
                 return false;
             }
             return (isLoad && aliases.isDereferenceable(instruction)) || effects.isSureToRun(instruction);

@@ -4,11 +4,12 @@ import dev.lathe.emit.BlockLayout;
 import dev.lathe.frame.FrameLayout;
 import dev.lathe.legalize.Legalizer;
 import dev.lathe.legalize.calls.CallLowering;
+import dev.lathe.legalize.calls.LibraryTailCalls;
 import dev.lathe.optimize.BranchSplitting;
+import dev.lathe.optimize.Cleanup;
 import dev.lathe.optimize.Combiner;
 import dev.lathe.optimize.CommonSubexpressions;
 import dev.lathe.optimize.ControlFlowSimplification;
-import dev.lathe.optimize.Copies;
 import dev.lathe.optimize.DeadCode;
 import dev.lathe.optimize.DeadStores;
 import dev.lathe.optimize.Hoisting;
@@ -42,7 +43,7 @@ public final class Passes {
     /** A pass that finds next to nothing in a function that comes from an optimizer, and so is skipped there. */
     private static Pass forRawInput(String name, Consumer<PassContext> action) {
         return new Pass(name, 1, context -> {
-            if (!context.function().attributes().has("optimized")) {
+            if (Cleanup.isRaw(context.function())) {
                 action.accept(context);
             }
         });
@@ -66,16 +67,17 @@ public final class Passes {
         passes.add(new Pass("reduce-strength", 1, StrengthReduction::run));
         passes.add(forRawInput("dead-stores", DeadStores::run));
         passes.add(new Pass("merge-stores", 1, StoreMerging::run));
-        passes.add(new Pass("dead-code", 1, DeadCode::run));
+        passes.add(forRawInput("dead-code", DeadCode::run));
         passes.add(new Pass("split-branches", 1, BranchSplitting::run));
         passes.add(new Pass("lower-switches", 0, SwitchLowering::run));
         passes.add(new Pass("sink", 1, Sinking::run));
         passes.add(new Pass("lower-calls", 0, CallLowering::run));
         passes.add(new Pass("legalize", 0, Legalizer::run));
         passes.add(new Pass("combine-legal", 1, Combiner::run));
+        passes.add(new Pass("library-tail-calls", 1, LibraryTailCalls::run));
         passes.addAll(target.passes(Target.Slot.BEFORE_SELECTION));
         passes.add(new Pass("select", 0, InstructionSelection::run));
-        passes.add(new Pass("copies", 1, Copies::run));
+
         passes.add(new Pass("hoist-selected", 1, Hoisting::run));
         passes.add(new Pass("cse-selected", 1, CommonSubexpressions::run));
         passes.add(new Pass("dead-code-selected", 1, DeadCode::run));
