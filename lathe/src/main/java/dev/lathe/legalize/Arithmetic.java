@@ -72,8 +72,8 @@ final class Arithmetic {
     private @Nullable MachineType widerType(boolean demanded) {
         if (type.isVector()) {
             MachineType doubled = type.withScalar(MachineType.integer(type.scalarBits() * 2));
-            boolean gains = operation == Operation.MULTIPLY || (isShift() && !hasConstantAmount());
-            return demanded || (gains && code.has(operation, doubled)) ? doubled : null;
+            boolean gains = operation == Operation.MULTIPLY ? code.has(operation, doubled) : shiftsBetterAt(doubled);
+            return demanded || gains ? doubled : null;
         }
         if (operation == Operation.BYTE_SWAP && type == MachineType.I16 && code.has(Operation.ROTATE_LEFT, type)) {
             return null;
@@ -88,14 +88,15 @@ final class Arithmetic {
         return null;
     }
 
-    private boolean isShift() {
-        return operation == Operation.SHIFT_LEFT
+    /** A custom lowering of the wider shift may take no more kinds of amount than this one. */
+    private boolean shiftsBetterAt(MachineType doubled) {
+        boolean isShift = operation == Operation.SHIFT_LEFT
                 || operation == Operation.LOGICAL_SHIFT_RIGHT
                 || operation == Operation.ARITHMETIC_SHIFT_RIGHT;
-    }
-
-    private boolean hasConstantAmount() {
-        return code.registers().isConstant(instruction.register(2));
+        return isShift
+                && !code.registers().isConstant(instruction.register(2))
+                && code.isInVectors(doubled)
+                && code.legality().isLegal(operation, code.layout(doubled).part());
     }
 
     /** The library divides nothing narrower than 32 bits. */

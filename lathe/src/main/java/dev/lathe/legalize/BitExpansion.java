@@ -38,7 +38,7 @@ final class BitExpansion {
             case FUNNEL_SHIFT_LEFT, FUNNEL_SHIFT_RIGHT ->
                 funnel(operation == Operation.FUNNEL_SHIFT_LEFT, value, instruction.register(2));
             case SHIFT_LEFT, LOGICAL_SHIFT_RIGHT, ARITHMETIC_SHIFT_RIGHT ->
-                type.isVector() ? shiftLanes(value, instruction.register(2)) : NO_REGISTER;
+                type.isVector() ? new LaneShifts(code, instruction).expand() : NO_REGISTER;
             case COUNT_ONES -> countOnes(value);
             case COUNT_LEADING_ZEROS -> countLeadingZeros(value);
             case COUNT_TRAILING_ZEROS -> countTrailingZeros(value);
@@ -105,7 +105,7 @@ final class BitExpansion {
             return code.constant(type, value.mod(BigInteger.valueOf(width)));
         }
         if (code.isMadeBy(amount, Operation.VECTOR_CONSTANT)) {
-            long[] lanes = lanesOf(amount);
+            long[] lanes = code.lanesOf(amount);
             for (int lane = 0; lane < lanes.length; lane++) {
                 lanes[lane] = Long.remainderUnsigned(Bits.zeroExtend(lanes[lane], width), width);
             }
@@ -114,49 +114,6 @@ final class BitExpansion {
         return Bits.isPowerOfTwo(width)
                 ? code.with(Operation.AND, amount, width - 1)
                 : code.with(Operation.UNSIGNED_REMAINDER, amount, width);
-    }
-
-    private long[] lanesOf(int constant) {
-        Instruction leaf = code.registers().definition(constant);
-        long[] lanes = new long[type.lanes()];
-        for (int lane = 0; lane < lanes.length; lane++) {
-            lanes[lane] = leaf.immediate(1 + lane);
-        }
-        return lanes;
-    }
-
-    private int shiftLanes(int value, int amount) {
-        if (operation == Operation.SHIFT_LEFT
-                && code.isMadeBy(amount, Operation.VECTOR_CONSTANT)
-                && code.has(Operation.MULTIPLY, type)) {
-            long[] factors = lanesOf(amount);
-            for (int lane = 0; lane < factors.length; lane++) {
-                factors[lane] = 1L << factors[lane];
-            }
-            return code.multiply(value, code.vectorConstant(type, factors));
-        }
-        if (!code.registers().isConstant(amount)) {
-            return NO_REGISTER;
-        }
-        int distance = (int) code.registers().constantValue(amount) & (width - 1);
-        if (operation == Operation.ARITHMETIC_SHIFT_RIGHT) {
-            int sign = code.oneBit(type, width - 1 - distance);
-            return code.subtract(code.xor(code.shiftRight(value, distance), sign), sign);
-        }
-        return shiftAsWiderLanes(value, distance);
-    }
-
-    /** Shifts pairs of lanes, and clears the bits that crossed between them. */
-    private int shiftAsWiderLanes(int value, int distance) {
-        int evenLanes = type.lanes() + type.lanes() % 2;
-        MachineType pairs = MachineType.integer(2 * width).withLanes(evenLanes / 2);
-        MachineType piecePairs = pairs.withLanes(code.layout(type).part().lanes() / 2);
-        if (!code.has(operation, piecePairs)) {
-            return NO_REGISTER;
-        }
-        int shifted = code.with(operation, code.bitcast(pairs, code.slice(value, 0, evenLanes)), distance);
-        int lanes = code.slice(code.bitcast(type.withLanes(evenLanes), shifted), 0, type.lanes());
-        return code.and(lanes, code.with(operation, code.constant(type, -1), distance));
     }
 
     /** The pattern that has the low half of every field of {@code 2 * size} bits set. */

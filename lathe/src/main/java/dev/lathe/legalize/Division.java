@@ -5,9 +5,15 @@ import static dev.lathe.mir.Operand.NO_REGISTER;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operation;
+import dev.lathe.mir.WideIntegers;
+import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
 
-/** Divides scalars that the machine cannot: by the library up to two words, and beyond that one bit at a time. */
+/** Divides scalars that the machine cannot: by a reciprocal if the divisor is known, else by the library up to two words, and beyond that one bit at a time. */
 final class Division {
+    /** The most words at which a constant divisor becomes a product, whose code grows with their square. */
+    private static final int RECIPROCAL_WORDS = 4;
+
     private final LegalBuilder code;
     private final Instruction instruction;
     private final Operation operation;
@@ -43,10 +49,10 @@ final class Division {
             int result = code.binary(unsigned, code.anyExtend(narrow, dividend), code.anyExtend(narrow, divisor));
             return code.zeroExtend(type, result);
         }
-        if (type.bits() <= 2 * wordBits) {
+        if (type.bits() <= 2 * wordBits && knownMagnitude() == null) {
             return byLibrary();
         }
-        return isSigned ? byMagnitudes(dividend, divisor) : bitByBit(dividend, divisor);
+        return isSigned ? byMagnitudes(dividend, divisor) : unsigned(dividend, divisor);
     }
 
     private int usedWords(int value) {
@@ -75,8 +81,54 @@ final class Division {
     private int byMagnitudes(int dividend, int divisor) {
         int dividendSign = code.signMask(dividend);
         int divisorSign = code.signMask(divisor);
-        int result = bitByBit(withSign(dividend, dividendSign), withSign(divisor, divisorSign));
+        int result = unsigned(withSign(dividend, dividendSign), withSign(divisor, divisorSign));
         return withSign(result, wantsRemainder ? dividendSign : code.xor(dividendSign, divisorSign));
+    }
+
+    private int unsigned(int dividend, int divisor) {
+        BigInteger known = knownMagnitude();
+        if (known == null) {
+            return bitByBit(dividend, divisor);
+        }
+        int quotient = byReciprocal(dividend, known);
+        return wantsRemainder ? code.subtract(dividend, code.multiply(quotient, code.constant(type, known))) : quotient;
+    }
+
+    /** The magnitude of a constant divisor of a few words, or null. Those of one word are the optimizer's. */
+    private @Nullable BigInteger knownMagnitude() {
+        int[] words = code.values().parts(instruction.register(2));
+        if (words.length == 1
+                || words.length > RECIPROCAL_WORDS
+                || !code.context().optimizes()) {
+            return null;
+        }
+        int wordBits = code.legality().wordType().bits();
+        BigInteger value = BigInteger.ZERO;
+        for (int index = words.length - 1; index >= 0; index--) {
+            if (!code.registers().isConstant(words[index])) {
+                return null;
+            }
+            BigInteger word = BigInteger.valueOf(code.registers().constantValue(words[index]));
+            value = value.shiftLeft(wordBits).or(WideIntegers.zeroExtend(word, wordBits));
+        }
+        BigInteger magnitude =
+                isSigned ? WideIntegers.signExtend(value, type.bits()).abs() : value;
+        return magnitude.signum() == 0 ? null : magnitude;
+    }
+
+    /**
+     * Granlund and Montgomery's method. The reciprocal has one bit more than the type, so its top bit is added in by
+     * way of an average, which cannot overflow.
+     */
+    private int byReciprocal(int dividend, BigInteger divisor) {
+        int log = divisor.subtract(BigInteger.ONE).bitLength();
+        if (divisor.bitCount() == 1) {
+            return code.shiftRight(dividend, log);
+        }
+        BigInteger reciprocal =
+                BigInteger.ONE.shiftLeft(type.bits() + log).divide(divisor).add(BigInteger.ONE);
+        int high = code.binary(Operation.UNSIGNED_MULTIPLY_HIGH, dividend, code.constant(type, reciprocal));
+        return code.shiftRight(code.add(code.shiftRight(code.subtract(dividend, high), 1), high), log - 1);
     }
 
     /** Negates a value if the mask is all ones. */

@@ -48,11 +48,11 @@ final class IntegerResizing {
         if (!code.isMadeBy(value, Operation.VECTOR_CONSTANT) || type.scalarBits() > Long.SIZE) {
             return NO_REGISTER;
         }
-        Instruction constant = code.registers().definition(value);
+
         int keptBits = operation == Operation.ZERO_EXTEND ? code.type(value).scalarBits() : Long.SIZE;
-        long[] lanes = new long[type.lanes()];
+        long[] lanes = code.lanesOf(value);
         for (int lane = 0; lane < lanes.length; lane++) {
-            lanes[lane] = Bits.zeroExtend(constant.immediate(1 + lane), keptBits);
+            lanes[lane] = Bits.zeroExtend(lanes[lane], keptBits);
         }
         return code.vectorConstant(type, lanes);
     }

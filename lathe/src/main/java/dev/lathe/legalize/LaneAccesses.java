@@ -113,6 +113,9 @@ final class LaneAccesses {
             return code.bitcast(type.scalar(), extractAt(values.carrier(vector), index));
         }
         int[] parts = values.parts(vector);
+        if (layout.kind() == Layout.Kind.LANES && registers.isConstant(index)) {
+            return parts[(int) registers.constantValue(index)];
+        }
         if (layout.kind() == Layout.Kind.LANES) {
             int result = parts[0];
             for (int lane = 1; lane < parts.length; lane++) {
@@ -150,6 +153,10 @@ final class LaneAccesses {
             return code.bitcast(type, insertAt(values.carrier(vector), code.bitsOf(scalar), index));
         }
         int[] parts = values.parts(vector).clone();
+        if (layout.kind() == Layout.Kind.LANES && registers.isConstant(index)) {
+            parts[(int) registers.constantValue(index)] = scalar;
+            return values.assemble(type, parts);
+        }
         if (layout.kind() == Layout.Kind.LANES) {
             for (int lane = 0; lane < parts.length; lane++) {
                 parts[lane] = code.select(code.compareWith(Predicate.EQ, index, lane), scalar, parts[lane]);

@@ -71,7 +71,9 @@ final class Lanewise {
 
     int byLanes() {
         MachineType working = Rules.workingType(instruction);
-        if (code.kind(working) != Layout.Kind.LANES) {
+        boolean isInLanesAnyway = code.kind(working) == Layout.Kind.LANES
+                || (isVector(1) && code.kind(instruction.type(1)) == Layout.Kind.LANES);
+        if (!isInLanesAnyway) {
             code.count("legalize.scalarized." + instruction.opcode() + "." + working);
         }
         int[][] parts = new int[instruction.operandCount()][];

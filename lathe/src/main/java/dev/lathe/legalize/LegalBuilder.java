@@ -191,6 +191,16 @@ final class LegalBuilder {
         return registers.isDefined(value) && registers.definition(value).operation() == operation;
     }
 
+    /** The lanes of a {@code VECTOR_CONSTANT}. */
+    long[] lanesOf(int constant) {
+        Instruction leaf = registers.definition(constant);
+        long[] lanes = new long[leaf.operandCount() - 1];
+        for (int lane = 0; lane < lanes.length; lane++) {
+            lanes[lane] = leaf.immediate(1 + lane);
+        }
+        return lanes;
+    }
+
     // Leaves.
 
     int constant(MachineType type, long bits) {

@@ -3,6 +3,7 @@ package dev.lathe.legalize;
 import static dev.lathe.mir.Operand.NO_REGISTER;
 
 import dev.lathe.ir.Predicate;
+import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
@@ -30,7 +31,7 @@ final class Masks {
         int[] fields = new int[Math.ceilDiv(type.lanes(), piece.lanes())];
         for (int index = 0; index < fields.length; index++) {
             int source = code.slice(signs, index * piece.lanes(), piece.lanes());
-            int bits = code.value(Operation.SIGN_BITS, MachineType.I32, 0, Operand.use(source));
+            int bits = code.value(Operation.SIGN_BITS, MachineType.I32, 0, Operand.use(withSameSigns(source)));
             fields[index] = code.truncate(MachineType.integer(piece.lanes()), bits, Fill.ZEROS);
         }
         MachineType result = MachineType.integer(type.lanes());
@@ -43,6 +44,17 @@ final class Masks {
             piece = code.halfOf(piece);
         }
         return piece;
+    }
+
+    /** A vector has the signs of the answer to whether its lanes are negative. */
+    private int withSameSigns(int vector) {
+        Instruction maker = code.registers().definition(vector);
+        if (maker.operation() != Operation.COMPARE) {
+            return vector;
+        }
+        boolean asksForSign =
+                maker.predicate() == Predicate.SLT && code.registers().isConstant(maker.register(2), 0);
+        return asksForSign ? maker.register(1) : vector;
     }
 
     private int withSignBits(MachineType lanes, int mask) {

@@ -5,6 +5,7 @@ import static dev.lathe.mir.Operand.NO_REGISTER;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operation;
+import dev.lathe.support.IntList;
 import java.util.Arrays;
 
 /**
@@ -86,6 +87,15 @@ final class Shuffles {
         return gather(type, origins);
     }
 
+    /** A vector in registers, each of whose lanes is the same lane of another. */
+    int blend(MachineType type, int[] vectorOfLane) {
+        Origins origins = new Origins(type.lanes());
+        for (int lane = 0; lane < type.lanes(); lane++) {
+            locate(origins, lane, vectorOfLane[lane], lane);
+        }
+        return gather(type, origins);
+    }
+
     private int shuffle(int first, int second, int[] lanes) {
         MachineType source = code.type(first);
         MachineType type = source.withLanes(lanes.length);
@@ -153,7 +163,7 @@ final class Shuffles {
         return values.assemble(type, pieces);
     }
 
-    /** Each further source is merged into what was gathered before. */
+    /** Sources are merged in pairs, and then the merged ones. */
     private int gatherPiece(MachineType type, Origins origins) {
         int[] vectors = origins.vectors();
         for (int lane = 0; lane < vectors.length; lane++) {
@@ -165,17 +175,19 @@ final class Shuffles {
                 }
             }
         }
-        int first = nextSource(origins, NO_REGISTER, 0);
-        if (first == NO_REGISTER) {
+        IntList sources = new IntList();
+        for (int vector : vectors) {
+            if (vector != NO_REGISTER && !sources.contains(vector)) {
+                sources.add(vector);
+            }
+        }
+        if (sources.isEmpty()) {
             return code.undefined(type);
         }
-        while (true) {
-            int second = nextSource(origins, first, 0);
-            if (second == NO_REGISTER && isInPlace(origins)) {
-                return first;
-            }
-            first = merge(type, origins, first, second);
+        for (int next = 0; next + 1 < sources.size(); next += 2) {
+            sources.add(merge(type, origins, sources.get(next), sources.get(next + 1)));
         }
+        return isInPlace(origins) ? sources.last() : merge(type, origins, sources.last(), NO_REGISTER);
     }
 
     /** The first source from a lane on that is not {@code known}, or no register. */

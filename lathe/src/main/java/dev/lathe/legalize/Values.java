@@ -119,7 +119,9 @@ final class Values {
             return known;
         }
         if (registers.isLeaf(value)) {
-            return partsOfLeaf(registers.definition(value));
+            Parts ofLeaf = partsOfLeaf(registers.definition(value));
+            define(value, ofLeaf.fill(), ofLeaf.registers());
+            return ofLeaf;
         }
         if (inUnreachableCode) {
             return entry(builder.undefined(registers.type(value)));

@@ -91,7 +91,9 @@ final class VectorConversions {
         int value = instruction.register(1);
         int result = NO_REGISTER;
         if (code.isInVectors(to) && code.isInVectors(code.type(value))) {
-            result = directly(operation, to, value, instruction.flags());
+            result = interleavesBetter(operation, to, code.type(value))
+                    ? NO_REGISTER
+                    : directly(operation, to, value, instruction.flags());
             if (result == NO_REGISTER) {
                 result = operation == Operation.TRUNCATE
                         ? truncate(to, value, instruction.flags() & Fill.BOTH)
@@ -101,16 +103,30 @@ final class VectorConversions {
         return result != NO_REGISTER ? result : new Lanewise(code, instruction).byLanes();
     }
 
+    /**
+     * An interleaving takes upper lanes where they are, while an extension needs them moved down first. Extensions to 64
+     * bits stay visible all the same, since they let a machine multiply narrower numbers.
+     */
+    private boolean interleavesBetter(Operation operation, MachineType to, MachineType from) {
+        return (operation == Operation.ZERO_EXTEND || operation == Operation.ANY_EXTEND)
+                && to.scalarBits() < Long.SIZE
+                && code.layout(to).count() > 1
+                && hasShortPieces(to)
+                && code.has(Operation.SHUFFLE, from);
+    }
+
+    /** Across the halves of a long register, a shuffle costs more than an extension. */
+    private boolean hasShortPieces(MachineType vector) {
+        return code.isInVectors(vector) && code.halfOf(code.layout(vector).part()) == null;
+    }
+
     /** Resizes lanes that are 0 or all ones: a wider one is a narrower one repeated. */
     int resizeMask(MachineType to, int mask) {
         MachineType from = code.type(mask);
         if (to.scalarBits() <= from.scalarBits()) {
             return code.truncate(to, mask, Fill.SIGN);
         }
-        // Across the halves of a long register, a shuffle costs more than an extension.
-        boolean hasShortPieces =
-                code.isInVectors(to) && code.halfOf(code.layout(to).part()) == null;
-        return hasShortPieces && code.has(Operation.SHUFFLE, from)
+        return hasShortPieces(to) && code.has(Operation.SHUFFLE, from)
                 ? resizeMask(to, interleave(mask, mask))
                 : code.signExtend(to, mask);
     }
@@ -157,6 +173,14 @@ final class VectorConversions {
         MachineType packed = code.isInVectors(halved) ? code.layout(halved).part() : null;
         while (packed != null && !legality.has(Operation.PACK, packed, from.withLanes(packed.lanes() / 2))) {
             packed = code.halfOf(packed);
+        }
+        if (packed != null
+                && fill == Fill.ANY
+                && to != halved
+                && from.scalarBits() < Long.SIZE
+                && code.has(Operation.AND, from)) {
+            // Machines pack by saturating, so clearing the upper bits once saves doing so at each step.
+            return code.truncate(to, code.and(value, code.lowBits(from, to.scalarBits())), Fill.ZEROS);
         }
         if (packed != null) {
             // What fits the final lanes as an unsigned number fits wider ones as a signed one too.

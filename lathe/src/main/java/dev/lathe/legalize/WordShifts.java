@@ -56,14 +56,14 @@ final class WordShifts {
             if (neighbour < 0 || neighbour == words.length) {
                 result[index] = code.binary(operation, words[index], remainder);
             } else {
-                result[index] = funnel(words[index], words[neighbour], remainder);
+                result[index] = funnel(words[index], words[neighbour], amount, remainder);
             }
         }
         return result;
     }
 
-    /** Shifts a word, and fills it from its neighbour. */
-    private int funnel(int own, int neighbour, int amount) {
+    /** Shifts a word, and fills it from its neighbour. A funnel shift takes the remainder of its amount itself. */
+    private int funnel(int own, int neighbour, int whole, int amount) {
         RegisterTable registers = code.registers();
         Operation forward = leftward ? Operation.SHIFT_LEFT : Operation.LOGICAL_SHIFT_RIGHT;
         if (registers.isConstant(neighbour, 0)) {
@@ -74,9 +74,10 @@ final class WordShifts {
             int arriving = code.with(backward, neighbour, word.bits() - registers.constantValue(amount));
             return code.or(code.binary(forward, own, amount), arriving);
         }
+        int given = registers.isConstant(amount) ? amount : whole;
         return leftward
-                ? code.ternary(Operation.FUNNEL_SHIFT_LEFT, own, neighbour, amount)
-                : code.ternary(Operation.FUNNEL_SHIFT_RIGHT, neighbour, own, amount);
+                ? code.ternary(Operation.FUNNEL_SHIFT_LEFT, own, neighbour, given)
+                : code.ternary(Operation.FUNNEL_SHIFT_RIGHT, neighbour, own, given);
     }
 
     private int[] byWords(int[] source, int distance, int filler) {
