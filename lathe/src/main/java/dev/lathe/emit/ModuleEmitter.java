@@ -100,21 +100,30 @@ public final class ModuleEmitter {
 
     /** Writes the file of some fragments, in their order, with the literals and declarations that they need. */
     public void write(List<Fragment> fragments, OutputStream stream) throws IOException {
-        List<Fragment> all = new ArrayList<>(fragments);
-        all.add(closing(fragments));
         if (asText) {
-            writeText(all, stream);
-            return;
+            writeText(withClosing(fragments), stream);
+        } else {
+            ElfWriter.write(image(fragments), stream);
         }
-        List<ObjectFragment> parts = new ArrayList<>(all.size());
-        for (Fragment fragment : all) {
+    }
+
+    /** What {@link #write} would put into an object file. The emitter must not be one of text. */
+    public Image image(List<Fragment> fragments) {
+        List<ObjectFragment> parts = new ArrayList<>(fragments.size() + 1);
+        for (Fragment fragment : withClosing(fragments)) {
             parts.add((ObjectFragment) fragment);
         }
         try {
-            ElfWriter.write(Image.join(machine, sourceFile(), parts), stream);
+            return Image.join(machine, sourceFile(), parts);
         } catch (CompileException failure) {
             throw failure.orAt(Position.of(module.sourceFileName()));
         }
+    }
+
+    private List<Fragment> withClosing(List<Fragment> fragments) {
+        List<Fragment> all = new ArrayList<>(fragments);
+        all.add(closing(fragments));
+        return all;
     }
 
     private void writeText(List<Fragment> fragments, OutputStream stream) throws IOException {
