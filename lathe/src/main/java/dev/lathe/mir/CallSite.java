@@ -31,9 +31,4 @@ public record CallSite(String convention, Attributes attributes, Prototype proto
     public static CallSite lowered(String convention, Attributes attributes, RegisterSet clobbers) {
         return new CallSite(convention, attributes, Prototype.EMPTY, Tail.UNMARKED, clobbers);
     }
-
-    /** Only for a call that returns: a tail call is always lowered, and has no clobbers. */
-    public boolean isLowered() {
-        return !clobbers.isEmpty();
-    }
 }

@@ -184,9 +184,9 @@ final class Assignment {
         return floatStackDepth > 0;
     }
 
-    boolean hasByValue() {
+    boolean has(Passing.Role role) {
         for (Value value : values) {
-            if (value.isByValue()) {
+            if (value.passing().role() == role) {
                 return true;
             }
         }

@@ -10,6 +10,7 @@ import dev.lathe.mir.MachineType;
 import dev.lathe.mir.MemoryAccess;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
+import dev.lathe.mir.Passing;
 import dev.lathe.mir.RegisterTable;
 import dev.lathe.support.Bits;
 import dev.lathe.support.IntList;
@@ -132,7 +133,11 @@ final class Boundary {
 
     /** Joins the pieces, and has the users of {@code value} use the result, which it returns. */
     int receive(Assignment.Value where, int[] parts, int value) {
-        int joined = pieces.join(parts, where.passing(), where.carrier());
+        // Not every compiler extends what it puts on the stack.
+        Passing.Extension trusted = where.places().getFirst().isInMemory()
+                ? Passing.Extension.NONE
+                : where.passing().extension();
+        int joined = pieces.join(parts, where.passing().type(), trusted, where.carrier());
         builder.function().registers().replaceUses(value, joined);
         return joined;
     }

@@ -158,6 +158,12 @@ final class OutgoingCall implements Boundary.StackArea {
         if (shape.results().takesAnyOf(shape.convention().preserved())) {
             clobbers = clobbers.union(shape.results().registers());
         }
+        int addressRegister = machine.linkage().resultAddressRegister();
+        if (addressRegister != NO_REGISTER
+                && !clobbers.contains(addressRegister)
+                && shape.arguments().has(Passing.Role.RESULT_ADDRESS)) {
+            clobbers = clobbers.union(RegisterSet.of(addressRegister));
+        }
         if (call.hasFlag(InstructionFlags.ENDS_BLOCK)) {
             // The unwinder restores no more than a C function would.
             Convention unwinder = Objects.requireNonNull(machine.named(Signature.C_CONVENTION));

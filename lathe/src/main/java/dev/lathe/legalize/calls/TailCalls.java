@@ -127,7 +127,7 @@ final class TailCalls {
         return isGuaranteed
                 || (callee.arguments().stackBytes() <= own.arguments().stackBytes()
                         && callee.arguments().stackAlignment() <= stackAlignment
-                        && !callee.arguments().hasByValue());
+                        && !callee.arguments().has(Passing.Role.BY_VALUE));
     }
 
     /** An address in a register must outlive the epilogue. Gives {@link Operand#NONE} if no register allows that. */

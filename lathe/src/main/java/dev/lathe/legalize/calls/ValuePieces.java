@@ -78,9 +78,8 @@ final class ValuePieces {
         }
     }
 
-    /** The reverse of {@link #split}. It trusts the sender to have extended the value as {@code passing} says. */
-    int join(int[] received, Passing passing, Carrier carrier) {
-        MachineType type = passing.type();
+    /** The reverse of {@link #split}. It trusts the sender to have extended the value as {@code extension} says. */
+    int join(int[] received, MachineType type, Passing.Extension extension, Carrier carrier) {
         if (isWhole(type, carrier)) {
             return received[0];
         }
@@ -95,7 +94,7 @@ final class ValuePieces {
         } else if (type.isVector()) {
             value = joinLanes(plain, pieces);
         } else {
-            value = joinScalar(plain, passing.extension(), pieces);
+            value = joinScalar(plain, extension, pieces);
         }
         return reinterpret(type, value);
     }
