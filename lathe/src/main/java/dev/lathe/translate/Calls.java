@@ -74,6 +74,13 @@ final class Calls {
         return true;
     }
 
+    static boolean returnsTwice(IrInstruction call) {
+        return call.detail(Detail.Call.class).signature().attributes().has("returns_twice")
+                || (call.operand(0) instanceof IrFunction callee
+                        && (callee.signature().attributes().has("returns_twice")
+                                || callee.name().equals("llvm.eh.sjlj.setjmp")));
+    }
+
     static void refuseBundles(Detail.Call call) {
         if (!call.bundles().isEmpty()) {
             throw new UnsupportedInputException(

@@ -12,6 +12,7 @@ import dev.lathe.ir.Ordering;
 import dev.lathe.ir.Predicate;
 import dev.lathe.ir.Value;
 import dev.lathe.mir.Builder;
+import dev.lathe.mir.Frame;
 import dev.lathe.mir.InstructionFlags;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.MemoryAccess;
@@ -58,7 +59,12 @@ final class IntrinsicCall {
             case PREDICATED -> new PredicatedIntrinsics(this).translate();
             case MEMORY -> new MemoryIntrinsics(this).translate();
             case MISCELLANEOUS -> miscellaneous();
-            case MACHINE -> leaveToTarget("llvm." + name(), InstructionFlags.PINNED);
+            case MACHINE -> {
+                if (Calls.returnsTwice(instruction)) {
+                    translation.function.frame().require(Frame.Need.RETURNS_TWICE);
+                }
+                leaveToTarget("llvm." + name(), InstructionFlags.PINNED);
+            }
             case FOREIGN -> leaveToTarget(declaration.name(), touchesNoMemory() ? 0 : InstructionFlags.PINNED);
         }
     }

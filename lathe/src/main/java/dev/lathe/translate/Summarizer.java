@@ -227,7 +227,7 @@ final class Summarizer {
     private int call(IrInstruction call, IrBlock block) {
         Detail.Call detail = call.detail(Detail.Call.class);
         Attributes attributes = detail.signature().attributes();
-        summary.needsOwnFrame |= detail.tail() == Detail.TailKind.MUSTTAIL || attributes.has("returns_twice");
+        summary.needsOwnFrame |= detail.tail() == Detail.TailKind.MUSTTAIL || Calls.returnsTwice(call);
         if (!(call.operand(0) instanceof IrFunction callee)) {
             summary.effects |= effectsStatedBy(attributes);
             return call.operand(0) instanceof InlineAssembly ? assembly() : Summary.costOfCall(detail.argumentCount());
@@ -235,7 +235,7 @@ final class Summarizer {
         if (callee.isIntrinsic()) {
             return intrinsic(call, callee);
         }
-        summary.needsOwnFrame |= callee.signature().attributes().has("returns_twice");
+
         if (callee.isDeclaration()) {
             summary.effects |= effectsStatedBy(attributes)
                     & effectsStatedBy(callee.signature().attributes());

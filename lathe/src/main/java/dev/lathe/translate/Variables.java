@@ -49,6 +49,8 @@ final class Variables {
     private final List<Variable> variables = new ArrayList<>();
     /** By value id: one more than the variable's number. */
     private final int[] numbers;
+    /** The second return is an edge that the graph lacks, and programs count on finding what they last stored. */
+    private boolean returnsTwice;
 
     Variables(Body body, FlowGraph graph) {
         this.body = body;
@@ -78,6 +80,7 @@ final class Variables {
     }
 
     private void noteUses(IrInstruction instruction, int block) {
+        returnsTwice |= instruction.detail() instanceof Detail.Call && Calls.returnsTwice(instruction);
         for (int index = 0; index < instruction.operandCount(); index++) {
             if (instruction.operand(index) instanceof IrInstruction alloca && numbers[alloca.id()] != 0) {
                 Variable variable = variables.get(numbers[alloca.id()] - 1);
@@ -128,11 +131,11 @@ final class Variables {
         return number == NONE || variables.get(number).escapes ? NONE : number;
     }
 
-    /** By block id, the variables that need a phi there. It is null if finding them would take too long. */
+    /** By block id, the variables that need a phi there. It is null if the variables are better left in memory. */
     @Nullable
     IntList @Nullable [] placePhis() {
         @Nullable IntList[] frontiers = frontiers();
-        if (frontiers == null) {
+        if (frontiers == null || returnsTwice) {
             return null;
         }
         @Nullable IntList[] phis = new IntList[frontiers.length];
