@@ -7,6 +7,7 @@ import dev.lathe.ir.IrModule;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mirtext.MirPrinter;
 import dev.lathe.object.Fragment;
+import dev.lathe.object.Image;
 import dev.lathe.target.GlobalSymbols;
 import dev.lathe.target.Pass;
 import dev.lathe.target.PassContext;
@@ -72,6 +73,12 @@ public final class Compilation {
         Compilation compilation = new Compilation(module, settings, report);
         List<Fragment> fragments = compilation.run();
         return compilation.stopsEarly ? compilation.machineIr() : compilation.join(fragments);
+    }
+
+    /** The sections, symbols and relocations that an object file would hold. */
+    public static Image image(IrModule module, Settings settings, Report report) {
+        Compilation compilation = new Compilation(module, settings, report);
+        return compilation.emitter.image(compilation.run());
     }
 
     private List<Fragment> run() {

@@ -79,8 +79,14 @@ final class Types {
         }
     }
 
+    /** Unlike {@link IrType#leafCount}, it gives an empty aggregate none. */
     static int fieldCount(IrType type) {
-        return type instanceof MarkerType ? 0 : type.leafCount();
+        if (type instanceof ArrayType array) {
+            return array.length() == 0 ? 0 : (int) array.length() * fieldCount(array.element());
+        } else if (type instanceof StructType struct) {
+            return fieldsBefore(struct, struct.fields().size());
+        }
+        return type instanceof MarkerType ? 0 : 1;
     }
 
     /** How many of an aggregate's fields come before one of its members. */
