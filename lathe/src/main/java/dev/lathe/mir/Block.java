@@ -1,7 +1,6 @@
 package dev.lathe.mir;
 
 import dev.lathe.object.Symbol;
-import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -223,9 +222,16 @@ public final class Block {
         return rest;
     }
 
+    /** {@code Arrays.copyOf} makes an array of objects by reflection, which is slow until the JVM has warmed up. */
+    private static Edge[] grown(Edge[] edges) {
+        Edge[] copy = new Edge[edges.length * 2 + 2];
+        System.arraycopy(edges, 0, copy, 0, edges.length);
+        return copy;
+    }
+
     private void adoptSuccessor(Edge edge) {
         if (successorCount == successors.length) {
-            successors = Arrays.copyOf(successors, successorCount * 2 + 2);
+            successors = grown(successors);
         }
         edge.from = this;
         edge.successorIndex = successorCount;
@@ -235,7 +241,7 @@ public final class Block {
 
     void addPredecessor(Edge edge) {
         if (predecessorCount == predecessors.length) {
-            predecessors = Arrays.copyOf(predecessors, predecessorCount * 2 + 2);
+            predecessors = grown(predecessors);
         }
         edge.to = this;
         edge.predecessorIndex = predecessorCount;

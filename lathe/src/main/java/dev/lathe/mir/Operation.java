@@ -57,6 +57,8 @@ public enum Operation {
     /** Follows the phis of a block that unwind edges reach; defines the exception and its selector. */
     LANDING_PAD("landing_pad", "dd", OPAQUE),
     INLINE_ASSEMBLY("inline_assembly", "*", WRITES_FLAGS),
+    /** A stack map, a patchpoint or a statepoint: it records where its operands are, and may call. */
+    STACK_MAP("stack_map", "*", CALLS | OPAQUE),
     LIFETIME_START("lifetime_start", "f", SIDE_EFFECTS | WRITES_MEMORY),
     LIFETIME_END("lifetime_end", "f", SIDE_EFFECTS | WRITES_MEMORY),
     JUMP("jump", "", TERMINATOR),

@@ -205,7 +205,10 @@ public final class RegisterTable {
         }
         int slot = entry.useCount++;
         if (slot == entry.users.length) {
-            entry.users = Arrays.copyOf(entry.users, slot * 2 + 2);
+            // Arrays.copyOf makes an array of objects by reflection, which is slow until the JVM has warmed up.
+            Instruction[] grown = new Instruction[slot * 2 + 2];
+            System.arraycopy(entry.users, 0, grown, 0, slot);
+            entry.users = grown;
             entry.operandIndices = Arrays.copyOf(entry.operandIndices, slot * 2 + 2);
         }
         entry.users[slot] = instruction;

@@ -43,7 +43,7 @@ public final class X86Target implements Target {
 
     private final Choice defaults;
     /** The variants that functions have asked for, shared by all of them. */
-    private final Map<Choice, X86Target> variants;
+    private final Map<List<String>, X86Target> variants;
 
     private final X86Features features;
     private final X86CallingConventions conventions;
@@ -53,7 +53,7 @@ public final class X86Target implements Target {
     /** Filled on demand, since the machine of the command line often compiles no function itself. */
     private @Nullable Legality legality;
 
-    private X86Target(Choice defaults, Map<Choice, X86Target> variants, Choice choice) {
+    private X86Target(Choice defaults, Map<List<String>, X86Target> variants, Choice choice) {
         this.defaults = defaults;
         this.variants = variants;
         X86Features base = X86Processors.featuresOf(choice.processor());
@@ -96,10 +96,13 @@ public final class X86Target implements Target {
         if (processor.isEmpty() && own.isEmpty()) {
             return this;
         }
-        Choice choice = new Choice(
-                processor.isEmpty() ? defaults.processor() : processor,
-                defaults.features().isEmpty() ? own : own + "," + defaults.features());
-        return variants.computeIfAbsent(choice, wanted -> new X86Target(defaults, variants, wanted));
+        return variants.computeIfAbsent(List.of(processor, own), _ -> variant(processor, own));
+    }
+
+    private X86Target variant(String processor, String own) {
+        String all = defaults.features().isEmpty() ? own : own + "," + defaults.features();
+        return new X86Target(
+                defaults, variants, new Choice(processor.isEmpty() ? defaults.processor() : processor, all));
     }
 
     @Override

@@ -116,6 +116,10 @@ final class X86VectorLegality {
                         Operation.LOGICAL_SHIFT_RIGHT,
                         Operation.ARITHMETIC_SHIFT_RIGHT)
                 .at(integers);
+        if (features.has(X86Feature.AVX2)) {
+            table.legal(Operation.SHIFT_LEFT, Operation.LOGICAL_SHIFT_RIGHT, Operation.ARITHMETIC_SHIFT_RIGHT)
+                    .at(vectors(bits, I32, I64));
+        }
         table.legal(Operation.SIGNED_ADD_SATURATING, Operation.UNSIGNED_ADD_SATURATING)
                 .at(vectors(bits, I8, I16));
         table.legal(Operation.SIGNED_SUBTRACT_SATURATING, Operation.UNSIGNED_SUBTRACT_SATURATING)
@@ -170,7 +174,7 @@ final class X86VectorLegality {
                 type.scalar() == I8 || (type.scalar() == I64 && shift.operation() == Operation.ARITHMETIC_SHIFT_RIGHT);
         if (amount.operation() == Operation.CONSTANT
                 || (amount.operation() == Operation.SPLAT && !missing)
-                || (type.scalarBits() >= Integer.SIZE && features.has(X86Feature.AVX2))) {
+                || (type.scalar() == I64 && !missing)) {
             return CustomLowering.Outcome.LEGAL;
         }
         if (amount.operation() == Operation.VECTOR_CONSTANT
