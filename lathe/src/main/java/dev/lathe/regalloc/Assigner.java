@@ -21,7 +21,7 @@ final class Assigner {
 
     static final int MOST_EVICTED = 12;
 
-    private static final int MOST_REGION_GENERATIONS = 5;
+    private static final int MOST_REGION_GENERATIONS = 4;
     private static final int MOST_GENERATIONS = 12;
 
     private final Timeline timeline;

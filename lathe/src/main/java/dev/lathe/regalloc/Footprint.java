@@ -13,6 +13,10 @@ final class Footprint {
         /** The index of the first of the interval's ranges that touches the block. */
         int firstRange;
 
+        /** Its first position in the block, and the one after its last. */
+        int from;
+
+        int to;
         boolean isLiveIn;
         boolean isLiveOut;
         /** The indices of its uses here, without the transfers of the edges. */
@@ -25,7 +29,10 @@ final class Footprint {
         float departureCost;
     }
 
+    private static final int SAMPLE_SIZE = 48;
+
     private final Timeline timeline;
+    private final List<Visit> sample = new ArrayList<>();
     private final @Nullable Visit[] visitsByBlock;
     private final List<Visit> visits = new ArrayList<>();
     private final List<Visit> visitsWithUses = new ArrayList<>();
@@ -38,6 +45,22 @@ final class Footprint {
     /** In the order of the timeline. */
     List<Visit> visits() {
         return visits;
+    }
+
+    /** The most frequent visit of each of a few stretches. */
+    List<Visit> sample() {
+        if (visits.size() <= SAMPLE_SIZE) {
+            return visits;
+        }
+        for (int stretch = sample.size(); stretch < SAMPLE_SIZE; stretch++) {
+            int first = stretch * visits.size() / SAMPLE_SIZE;
+            Visit best = visits.get(first);
+            for (int index = first; index < (stretch + 1) * visits.size() / SAMPLE_SIZE; index++) {
+                best = timeline.cost(visits.get(index).block) > timeline.cost(best.block) ? visits.get(index) : best;
+            }
+            sample.add(best);
+        }
+        return sample;
     }
 
     List<Visit> visitsWithUses() {
@@ -54,12 +77,15 @@ final class Footprint {
             visitsByBlock[visit.block] = null;
         }
         visits.clear();
+        sample.clear();
         visitsWithUses.clear();
         int[] ranges = interval.ranges;
         for (int range = 0; range < ranges.length; range += 2) {
             int last = timeline.blockAt(ranges[range + 1] - 1);
             for (int block = timeline.blockAt(ranges[range]); block <= last; block++) {
                 Visit visit = visit(block, range);
+                visit.from = visit.to == 0 ? Math.max(ranges[range], timeline.start(block)) : visit.from;
+                visit.to = Math.min(ranges[range + 1], timeline.end(block));
                 visit.isLiveIn |= ranges[range] <= timeline.start(block);
                 visit.isLiveOut |= ranges[range + 1] >= timeline.end(block);
             }

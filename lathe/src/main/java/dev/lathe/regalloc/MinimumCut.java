@@ -143,19 +143,29 @@ final class MinimumCut {
         }
     }
 
-    /** Sends a source's gain to the nearest losses, and gives the amount. If none is in reach, chooses all that is. */
+    /** Sends a source's gain to the losses in reach, nearest first, and gives the amount. If none is in reach, chooses all that is. */
     private float drain(Graph graph, int source) {
         search++;
         searches[source] = search;
         frontier[0] = source;
         int size = 1;
+        float sent = 0;
+        boolean hasMetLoss = false;
         for (int next = 0; next < size; next++) {
             int node = frontier[next];
             if (gains[node] >= 0) {
                 expand(graph, node);
             }
             if (gains[node] < 0) {
-                return push(source, node);
+                hasMetLoss = true;
+                sent += push(source, node);
+                if (gains[source] <= 0) {
+                    return sent;
+                }
+                // An arc on the way is used up. The next search may find a way around it.
+                if (gains[node] < 0) {
+                    continue;
+                }
             }
             for (int arc = firstArcs[node]; arc != NONE; arc = nextArcs[arc]) {
                 int target = targets[arc];
@@ -167,10 +177,10 @@ final class MinimumCut {
                 }
             }
         }
-        for (int next = 0; next < size; next++) {
+        for (int next = 0; next < size && !hasMetLoss; next++) {
             isChosen[frontier[next]] = true;
         }
-        return 0;
+        return sent;
     }
 
     private float push(int source, int sink) {

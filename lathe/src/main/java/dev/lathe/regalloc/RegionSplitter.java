@@ -1,8 +1,8 @@
 package dev.lathe.regalloc;
 
-import dev.lathe.mir.Edge;
 import dev.lathe.mir.Operand;
 import dev.lathe.support.IntList;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * the register there. All is weighed by frequency, and a {@link MinimumCut} gives the best choice. This is how reloads
  * leave loops, and how a value stays in a caller-saved register except on the cold paths that call.
  *
- * <p>Each register is tried as it is occupied now. One more attempt ignores the occupants and pays rent for each position
+ * <p>The most promising registers are tried as they are occupied now. One more attempt ignores the occupants and pays rent for each position
  * instead: that cuts out the parts that are much denser than the whole, which can then evict others.
  */
 final class RegionSplitter implements MinimumCut.Graph {
@@ -22,7 +22,13 @@ final class RegionSplitter implements MinimumCut.Graph {
     record Plan(Cuts cuts, int register) {}
 
     /** The rent, as a multiple of the interval's weight. */
-    private static final float RENT = 1.5f;
+    private static final float RENT = 3;
+
+    /** Later pieces have had their chance to be cut by density. */
+    private static final int RENTING_GENERATIONS = 2;
+
+    /** A register that is taken in a block with uses is so much worse than one that is taken between them. */
+    private static final int WEIGHT_OF_USES = 3;
 
     private static final int WORK_PER_POSITION = 100;
     private static final int LEAST_WORK = 200_000;
@@ -77,21 +83,16 @@ final class RegionSplitter implements MinimumCut.Graph {
         int[] order = preferences.order(interval.variable.registerClass);
         int best = Operand.NO_REGISTER;
         float bestGain = 0;
-        boolean hasTriedUnsaved = false;
-        for (int candidate : order) {
-            boolean isUnsaved = occupancy.isUnsaved(candidate);
-            if (isUnsaved && hasTriedUnsaved) {
-                continue;
-            }
-            hasTriedUnsaved |= isUnsaved;
-            float charge = (isUnsaved ? Assigner.COST_OF_SAVING : 0) / scale;
+        for (int candidate : mostPromising(order)) {
+            float charge = (occupancy.isUnsaved(candidate) ? Assigner.COST_OF_SAVING : 0) / scale;
             float gain = attempt(candidate, 0, bestGain + charge);
             if (gain > 0) {
                 bestGain = gain - charge;
                 best = candidate;
             }
         }
-        if (order.length > 0
+        if (interval.generation < RENTING_GENERATIONS
+                && order.length > 0
                 && !occupancy.isUnsaved(order[order.length - 1])
                 && attempt(order[order.length - 1], RENT * interval.weight / scale, bestGain) > 0) {
             return new Plan(cuts(), Operand.NO_REGISTER);
@@ -102,6 +103,38 @@ final class RegionSplitter implements MinimumCut.Graph {
         register = best;
         rent = 0;
         return new Plan(cuts(), best);
+    }
+
+    /** The one or two registers that are least in the way. Trying more gives no better code. */
+    private int[] mostPromising(int[] order) {
+        long[] ranked = new long[order.length];
+        int count = 0;
+        boolean hasUnsaved = false;
+        for (int index = 0; index < order.length; index++) {
+            if (!hasUnsaved || !occupancy.isUnsaved(order[index])) {
+                hasUnsaved |= occupancy.isUnsaved(order[index]);
+                ranked[count++] = (long) Float.floatToRawIntBits(obstruction(order[index])) << Integer.SIZE | index;
+            }
+        }
+        Arrays.sort(ranked, 0, count);
+        boolean isSecondDifferent = count > 1 && ranked[0] >> Integer.SIZE != ranked[1] >> Integer.SIZE;
+        int[] candidates = new int[isSecondDifferent && interval().generation == 0 ? 2 : Math.min(count, 1)];
+        for (int rank = 0; rank < candidates.length; rank++) {
+            candidates[rank] = order[(int) ranked[rank]];
+        }
+        return candidates;
+    }
+
+    /** How often control passes where the register is taken, judged by the interval's most frequent blocks. */
+    private float obstruction(int candidate) {
+        float total = 0;
+        for (Footprint.Visit visit : footprint.sample()) {
+            if (occupancy.firstConflict(interval().variable, candidate, visit.from, visit.to, true)
+                    != Occupancy.NO_CONFLICT) {
+                total += timeline.cost(visit.block) * (visit.firstUse < visit.endOfUses ? WEIGHT_OF_USES : 1);
+            }
+        }
+        return total;
     }
 
     private static float storeShare(Interval interval) {
@@ -159,11 +192,10 @@ final class RegionSplitter implements MinimumCut.Graph {
     }
 
     private void priceEdge(int link) {
-        Edge edge = junctions.edge(link);
-        Footprint.Visit from = footprint.visitOf(timeline.indexOf(edge.from()));
-        Footprint.Visit to = footprint.visitOf(timeline.indexOf(edge.to()));
+        Footprint.Visit from = footprint.visitOf(junctions.fromBlock(link));
+        Footprint.Visit to = footprint.visitOf(junctions.toBlock(link));
         if (from != null && to != null && from.isLiveOut && to.isLiveIn) {
-            float cost = timeline.cost(edge);
+            float cost = junctions.cost(link);
             cut.addArcs(junctions.entry(link), junctions.exit(link), storeShare * cost, cost);
         }
     }
