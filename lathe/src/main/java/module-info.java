@@ -1,4 +1,9 @@
-/** LLVM's code generator in pure Java. */
+/** LLVM's code generator in pure Java: IR or builder calls in; objects, assembly or callable code out. */
 module dev.lathe {
-    requires static org.jspecify;
+    requires static transitive org.jspecify;
+
+    exports dev.lathe;
+    exports dev.lathe.builder;
+    exports dev.lathe.diagnostic;
+    exports dev.lathe.jit;
 }

@@ -4,6 +4,7 @@ import dev.lathe.ir.Attributes;
 import dev.lathe.ir.DataLayout;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.RegisterFile;
+import dev.lathe.object.RelocationRules;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,8 @@ public interface Target {
 
     /** What the constraints of inline assembly mean. */
     AssemblyConstraints assemblyConstraints();
+
+    RelocationRules relocationRules();
 
     List<Pass> passes(Slot slot);
 }

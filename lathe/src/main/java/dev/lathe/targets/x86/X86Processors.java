@@ -18,6 +18,11 @@ final class X86Processors {
     private static final String CRYPTO = ",aes,pclmul";
     private static final String BROADWELL = LEVEL_3 + ",pclmul,rdrnd,rdseed,adx,prfchw";
 
+    /** Read once, and only if asked for. */
+    private static final class HostProcessor {
+        static final String FEATURES = hostFeatures();
+    }
+
     private X86Processors() {}
 
     /** Null for a name that is not known. */
@@ -64,7 +69,7 @@ final class X86Processors {
                     "graniterapids",
                     "znver4",
                     "znver5" -> BROADWELL + CRYPTO + AVX512 + ",sha";
-            case "native" -> hostFeatures();
+            case "native" -> HostProcessor.FEATURES;
             default -> null;
         };
         return list == null ? null : X86Features.BASELINE.with(list);

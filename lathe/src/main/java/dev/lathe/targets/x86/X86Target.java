@@ -5,6 +5,7 @@ import dev.lathe.ir.Attributes;
 import dev.lathe.ir.DataLayout;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.RegisterFile;
+import dev.lathe.object.RelocationRules;
 import dev.lathe.target.AllocationSupport;
 import dev.lathe.target.AssemblyConstraints;
 import dev.lathe.target.CallingConventions;
@@ -156,6 +157,11 @@ public final class X86Target implements Target {
     @Override
     public AssemblyConstraints assemblyConstraints() {
         return new X86AssemblyConstraints(features);
+    }
+
+    @Override
+    public RelocationRules relocationRules() {
+        return new X86RelocationRules();
     }
 
     @Override

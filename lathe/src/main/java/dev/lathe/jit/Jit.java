@@ -1,0 +1,88 @@
+package dev.lathe.jit;
+
+import dev.lathe.Compiler;
+import dev.lathe.Input;
+import dev.lathe.builder.BuiltModule;
+import dev.lathe.pipeline.ModuleSource;
+import dev.lathe.pipeline.Settings;
+import dev.lathe.pipeline.SettingsSource;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.util.Objects;
+
+/**
+ * Compiles modules and loads them into this process. It is immutable, and any number of threads may use one at once.
+ *
+ * {@snippet :
+ * try (LoadedModule code = Jit.create().load(module.build())) {
+ *     long sum = (long) code.function("add").invokeExact(40L, 2L);
+ * }
+ * }
+ *
+ * <p>A symbol that a module does not define is looked for among the symbols and functions given here, then in the
+ * modules, then in the libraries, and last in libc, libm, libgcc_s, libstdc++ and libatomic.
+ */
+public final class Jit {
+    private final Settings settings;
+    private final Imports imports;
+
+    private Jit(Settings settings, Imports imports) {
+        this.settings = settings;
+        this.imports = imports;
+    }
+
+    /** {@return a JIT with the default compiler} */
+    public static Jit create() {
+        return of(Compiler.create());
+    }
+
+    /** {@return a JIT with a compiler's options} Unless that names a processor, code is made for this computer's. */
+    public static Jit of(Compiler compiler) {
+        return new Jit(((SettingsSource) compiler).settings(Settings.Format.OBJECT, true), Imports.NONE);
+    }
+
+    /** {@return a copy in which a name stands for native memory or code} The caller keeps that alive. */
+    public Jit withSymbol(String name, MemorySegment address) {
+        if (!address.isNative()) {
+            throw new IllegalArgumentException("'" + name + "' must stand for native memory, not for the heap");
+        }
+        return new Jit(settings, imports.withAddress(name, address));
+    }
+
+    /**
+     * {@return a copy in which a name stands for a Java method} The method's type must be the one that {@link
+     * LoadedModule#function} would give the declaration. A pointer arrives as a segment of length zero.
+     *
+     * <p>If the method throws, the code that called it gets zero and runs on. The first such exception is thrown when
+     * that thread's call into the module returns.
+     */
+    public Jit withFunction(String name, MethodHandle method) {
+        return new Jit(settings, imports.withMethod(name, method));
+    }
+
+    /** {@return a copy that links to what a module exports} That module is not freed before those that use it. */
+    public Jit withModule(LoadedModule module) {
+        return new Jit(settings, imports.withModule(Objects.requireNonNull(module)));
+    }
+
+    /** {@return a copy that links to a shared library, by its path or by a name such as {@code libz.so.1}} */
+    public Jit withLibrary(String library) {
+        return new Jit(settings, imports.withLibrary(Objects.requireNonNull(library)));
+    }
+
+    /** {@return a built module, compiled and loaded as by {@link #load(Input)}} */
+    public LoadedModule load(BuiltModule module) {
+        return load(Input.of(module));
+    }
+
+    /**
+     * {@return a module, compiled and loaded, whose constructors have run}
+     *
+     * @throws CompileException if it cannot be compiled
+     * @throws LoadException if it needs symbols that nothing defines, or if this computer cannot run it
+     */
+    public LoadedModule load(Input input) {
+        Loader loader = new Loader(settings);
+        return loader.load(((ModuleSource) input).module(loader.machine()), imports);
+    }
+}
