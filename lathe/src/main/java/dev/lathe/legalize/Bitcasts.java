@@ -147,9 +147,18 @@ final class Bitcasts {
     private int reinterpret(MachineType to, int value) {
         int[] parts = values.parts(value).clone();
         for (int index = 0; index < parts.length; index++) {
-            parts[index] = code.bitcast(code.layout(to).part(), parts[index]);
+            parts[index] = code.bitcast(code.layout(to).part(), beforeBitcast(parts[index]));
         }
         return values.assemble(to, parts);
+    }
+
+    /** Looking through it lets a short vector that is only loaded and stored stay in a scalar register. */
+    private int beforeBitcast(int part) {
+        if (!code.type(part).isVector() || !code.isMadeBy(part, Operation.BITCAST)) {
+            return part;
+        }
+        Instruction bitcast = code.registers().definition(part);
+        return bitcast.type(1).isVector() ? bitcast.register(1) : part;
     }
 
     private int fromVector(MachineType to, int value) {

@@ -14,6 +14,7 @@ import dev.lathe.support.Bits;
 import dev.lathe.target.Legality;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,7 +62,7 @@ final class BlockMoves {
     int rewrite() {
         int size = code.zeroExtend(code.type(destination), instruction.register(2));
         List<Chunk> chunks =
-                code.registers().isConstant(size) ? plan(code.registers().constantValue(size)) : null;
+                code.registers().isConstant(size) ? plan(0, code.registers().constantValue(size), limit()) : null;
         if (chunks != null) {
             moveChunks(chunks);
         } else if (instruction.hasFlag(InstructionFlags.ALWAYS_INLINE)
@@ -75,15 +76,18 @@ final class BlockMoves {
         return NO_REGISTER;
     }
 
-    /** The accesses that cover so many bytes, or null if they are too many. */
-    private @Nullable List<Chunk> plan(long size) {
+    private int limit() {
         Attributes attributes = instruction.function().attributes();
-        int limit = fills ? FILL_LIMIT : COPY_LIMIT;
         if (attributes.has("optsize") || attributes.has("minsize")) {
-            limit = SMALL_CODE_LIMIT;
+            return SMALL_CODE_LIMIT;
         }
+        return fills ? FILL_LIMIT : COPY_LIMIT;
+    }
+
+    /** The accesses that cover the bytes from {@code start} on, or null if they are too many. */
+    private @Nullable List<Chunk> plan(long start, long size, int limit) {
         List<Chunk> chunks = new ArrayList<>();
-        long offset = 0;
+        long offset = start;
         while (offset != size) {
             if (size < 0 || chunks.size() == limit) {
                 return null;
@@ -165,8 +169,40 @@ final class BlockMoves {
                 written.part(chunk.offset(), chunk.type().bytes()));
     }
 
-    /** Byte by byte. A move runs backward if its destination lies above its source. */
+    private void moveChunksInLoop(long size) {
+        MachineType type = widestWithin(size, 0);
+        long end = size & -type.bytes();
+        int filler = fills ? contentsOf(new Chunk(type, 0)) : NO_REGISTER;
+        InlineLoop loop = new InlineLoop(code, 1 - (float) type.bytes() / end);
+        Instruction index = loop.variable(code.constant(code.type(destination), 0));
+        moveAt(index.result(), type, filler);
+        int next = code.offset(index.result(), type.bytes());
+        loop.advance(index, next);
+        loop.repeatWhile(code.compareWith(Predicate.NE, next, end));
+        moveChunks(Objects.requireNonNull(plan(end, size, type.bytes())));
+    }
+
+    /** Moves one value at an offset that is a multiple of its size. */
+    private void moveAt(int offset, MachineType type, int filler) {
+        int value = filler;
+        if (!fills) {
+            int from = code.add(source, code.zeroExtend(code.type(source), offset));
+            value = code.load(type, from, read.part(type.bytes(), type.bytes()));
+        }
+        code.store(value, code.add(destination, offset), written.part(type.bytes(), type.bytes()));
+    }
+
     private void moveInLoop(int size) {
+        long known = code.registers().isConstant(size) ? code.registers().constantValue(size) : 0;
+        if (known > 0 && instruction.operation() != Operation.MEMORY_MOVE) {
+            moveChunksInLoop(known);
+        } else {
+            moveBytesInLoop(size);
+        }
+    }
+
+    /** A move runs backward if its destination lies above its source. */
+    private void moveBytesInLoop(int size) {
         MachineType type = code.type(size);
         int first = code.constant(type, 0);
         int step = code.constant(type, 1);
@@ -177,12 +213,7 @@ final class BlockMoves {
         }
         InlineLoop loop = InlineLoop.onlyIf(code, code.compareWith(Predicate.NE, size, 0));
         Instruction index = loop.variable(first);
-        int value = source;
-        if (!fills) {
-            int from = code.add(source, code.zeroExtend(code.type(source), index.result()));
-            value = code.load(MachineType.I8, from, read.part(1, 1));
-        }
-        code.store(value, code.add(destination, index.result()), written.part(1, 1));
+        moveAt(index.result(), MachineType.I8, source);
         int next = code.add(index.result(), step);
         loop.advance(index, next);
         loop.repeatWhile(code.compare(Predicate.ULT, next, size));

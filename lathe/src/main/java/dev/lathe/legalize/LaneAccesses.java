@@ -11,6 +11,7 @@ import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterTable;
 import dev.lathe.support.Bits;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Builds vectors from scalars, and reads and writes single lanes. */
 final class LaneAccesses {
@@ -74,6 +75,25 @@ final class LaneAccesses {
             }
         }
         return code.value(Operation.EXTRACT_LANE, type.scalar(), 0, use(source), use(code.laneIndex(at)));
+    }
+
+    /** The first lanes of a legal vector, if a chain of insertions has made them all; else null. */
+    int @Nullable [] knownLanes(int vector, int count) {
+        int[] lanes = new int[count];
+        for (int lane = 0; lane < count; lane++) {
+            Instruction maker = registers.definition(vector);
+            for (int depth = 0;
+                    depth < count && maker.operation() == Operation.INSERT_LANE && scalarIn(maker, lane) == NO_REGISTER;
+                    depth++) {
+                maker = maker.source(1);
+            }
+            int scalar = scalarIn(maker, lane);
+            if (scalar == NO_REGISTER) {
+                return null;
+            }
+            lanes[lane] = asLane(code.type(vector), scalar);
+        }
+        return lanes;
     }
 
     private int scalarIn(Instruction maker, int lane) {
@@ -207,7 +227,7 @@ final class LaneAccesses {
                 slot, code.shiftLeft(safe, Bits.ceilingLog2(type.scalar().bytes())));
     }
 
-    private int build(MachineType type, int[] lanes, Operation tried) {
+    private int build(MachineType type, int[] lanes, @Nullable Operation tried) {
         Layout layout = code.layout(type);
         if (layout.kind() == Layout.Kind.LANES) {
             return values.assemble(type, lanes);
@@ -243,7 +263,7 @@ final class LaneAccesses {
     }
 
     private int buildAgain(MachineType type, int[] lanes) {
-        return build(type, lanes, Operation.TARGET);
+        return build(type, lanes, null);
     }
 
     private int buildCarrier(MachineType type, int[] lanes) {
@@ -273,8 +293,8 @@ final class LaneAccesses {
         return values.assemble(type, pieces);
     }
 
-    /** {@code tried} is the operation that the machine has declined for these lanes. */
-    private int buildLegal(MachineType type, int[] lanes, Operation tried) {
+    /** {@code tried} is the operation that the machine has declined for these lanes, if any. */
+    private int buildLegal(MachineType type, int[] lanes, @Nullable Operation tried) {
         int variables = 0;
         long[] constants = new long[lanes.length];
         boolean hasConstants = false;
@@ -294,7 +314,7 @@ final class LaneAccesses {
             int first = code.withLane(code.undefined(type), common, 0);
             return code.shuffle(first, code.undefined(type), new int[lanes.length]);
         }
-        if (variables > 1 && tried == Operation.TARGET && code.has(Operation.BUILD_VECTOR, type)) {
+        if (variables > 1 && tried == null && code.has(Operation.BUILD_VECTOR, type)) {
             return code.vector(type, lanes);
         }
         MachineType half = code.halfOf(type);

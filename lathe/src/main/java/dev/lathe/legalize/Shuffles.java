@@ -57,7 +57,46 @@ final class Shuffles {
         boolean wasDeclined = code.isLegal(type)
                 && code.isLegal(shuffle.type(1))
                 && (type == shuffle.type(1) || slicesOrJoins(shuffle));
-        return wasDeclined ? byLanes(type, first, second, lanes) : shuffle(first, second, lanes);
+        if (wasDeclined) {
+            return byLanes(type, first, second, lanes);
+        }
+        int packed = byPacking(first, lanes);
+        return packed != NO_REGISTER ? packed : shuffle(first, second, lanes);
+    }
+
+    /**
+     * Taking every second or fourth narrow lane of a long vector, as a loop over pixels does, is a truncation of wider
+     * lanes. Gives no register for any other shuffle.
+     */
+    private int byPacking(int vector, int[] lanes) {
+        MachineType source = code.type(vector);
+        int stride = source.lanes() / lanes.length;
+        int wideBits = stride * source.scalarBits();
+        if (code.kind(source) != Layout.Kind.PIECES
+                || code.layout(source).count() == 1
+                || lanes.length == 1
+                || stride * lanes.length != source.lanes()
+                || (stride != 2 && stride != 4)
+                || wideBits > Integer.SIZE
+                || lanes[0] < 0
+                || lanes[0] >= stride) {
+            return NO_REGISTER;
+        }
+        for (int lane = 0; lane < lanes.length; lane++) {
+            if (lanes[lane] != lanes[0] + lane * stride) {
+                return NO_REGISTER;
+            }
+        }
+        MachineType wide = MachineType.integer(wideBits).withLanes(lanes.length);
+        MachineType type = source.withLanes(lanes.length);
+        if (!source.isInteger()
+                || !code.has(Operation.LOGICAL_SHIFT_RIGHT, wide)
+                || new VectorConversions(code).packedPiece(wide) == null) {
+            return NO_REGISTER;
+        }
+        int lowered = code.shiftRight(code.bitcast(wide, vector), lanes[0] * source.scalarBits());
+        int cleared = lanes[0] == stride - 1 ? lowered : code.and(lowered, code.lowBits(wide, source.scalarBits()));
+        return code.truncate(type, cleared, Fill.ZEROS);
     }
 
     int slice(int vector, int firstLane, int count) {
@@ -75,7 +114,7 @@ final class Shuffles {
     /** A vector in registers, from the first {@code step} lanes of each of some vectors. */
     int join(MachineType type, int[] vectors, int step) {
         Origins origins = new Origins(type.lanes());
-        for (int index = 0; index < vectors.length; index++) {
+        for (int index = 0; index * step < type.lanes(); index++) {
             int vector = vectors[index];
             if (!code.isInVectors(code.type(vector))) {
                 vector = code.withLane(code.undefined(code.layout(type).part()), code.lane(vector, 0), 0);

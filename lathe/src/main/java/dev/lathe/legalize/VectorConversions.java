@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class VectorConversions {
+    private static final int MOST_SCALAR_EXTENSIONS = 4;
+
     private final LegalBuilder code;
 
     private final Legality legality;
@@ -91,9 +93,10 @@ final class VectorConversions {
         int value = instruction.register(1);
         int result = NO_REGISTER;
         if (code.isInVectors(to) && code.isInVectors(code.type(value))) {
-            result = interleavesBetter(operation, to, code.type(value))
-                    ? NO_REGISTER
-                    : directly(operation, to, value, instruction.flags());
+            result = operation == Operation.TRUNCATE ? NO_REGISTER : extendAtSource(Fill.of(operation), to, value);
+            if (result == NO_REGISTER && !interleavesBetter(operation, to, code.type(value))) {
+                result = directly(operation, to, value, instruction.flags());
+            }
             if (result == NO_REGISTER) {
                 result = operation == Operation.TRUNCATE
                         ? truncate(to, value, instruction.flags() & Fill.BOTH)
@@ -101,6 +104,35 @@ final class VectorConversions {
             }
         }
         return result != NO_REGISTER ? result : new Lanewise(code, instruction).byLanes();
+    }
+
+    /** Narrow lanes that were just packed, or put in one by one, need not be made at all. Else gives no register. */
+    private int extendAtSource(int fill, MachineType to, int value) {
+        int[] pieces = code.values().parts(value);
+        if (pieces.length > 1) {
+            return NO_REGISTER;
+        }
+        Instruction maker = code.registers().definition(pieces[0]);
+        if (maker.operation() == Operation.PACK && (maker.flags() & fill) == fill) {
+            int[] halves = {maker.register(1), maker.register(2)};
+            int whole = new Shuffles(code)
+                    .join(
+                            maker.type(1).withLanes(to.lanes()),
+                            halves,
+                            maker.type(1).lanes());
+            return code.extend(fill, to, whole);
+        }
+        if (maker.operation() != Operation.INSERT_LANE || to.lanes() > MOST_SCALAR_EXTENSIONS) {
+            return NO_REGISTER;
+        }
+        int[] lanes = new LaneAccesses(code).knownLanes(pieces[0], to.lanes());
+        if (lanes == null) {
+            return NO_REGISTER;
+        }
+        for (int lane = 0; lane < lanes.length; lane++) {
+            lanes[lane] = code.extend(fill, to.scalar(), lanes[lane]);
+        }
+        return code.vector(to, lanes);
     }
 
     /**
@@ -167,13 +199,21 @@ final class VectorConversions {
                 : interleave(value, code.signMask(value));
     }
 
-    private int truncate(MachineType to, int value, int fill) {
-        MachineType from = code.type(value);
+    /** The legal vector into which the machine packs lanes like those of a type, or null if it cannot. */
+    @Nullable
+    MachineType packedPiece(MachineType from) {
         MachineType halved = scaled(from, from.scalarBits() / 2);
         MachineType packed = code.isInVectors(halved) ? code.layout(halved).part() : null;
         while (packed != null && !legality.has(Operation.PACK, packed, from.withLanes(packed.lanes() / 2))) {
             packed = code.halfOf(packed);
         }
+        return packed;
+    }
+
+    private int truncate(MachineType to, int value, int fill) {
+        MachineType from = code.type(value);
+        MachineType halved = scaled(from, from.scalarBits() / 2);
+        MachineType packed = packedPiece(from);
         if (packed != null
                 && fill == Fill.ANY
                 && to != halved
