@@ -77,6 +77,7 @@ final class BlockPlacement {
             if (loop.depth() <= DEEPEST_LOOP && loop.blocks().size() > 1) {
                 List<Chain> parts = arrange(loop.blocks());
                 if (rotates) {
+                    moveLatchLast(parts, loop);
                     Collections.rotate(parts, -bestCut(parts, loop));
                 }
                 Chain whole = new Chain(blocksOf(parts));
@@ -201,19 +202,49 @@ final class BlockPlacement {
         return null;
     }
 
+    /** Moves to the end the part that gains most from running on into the header, as rotation may then let it. */
+    private void moveLatchLast(List<Chain> parts, Loop loop) {
+        Block header = loop.header();
+        int best = parts.size() - 1;
+        double bestGain = gainBetween(parts.getLast(), header);
+        for (int index = 1; index < parts.size() - 1; index++) {
+            Chain part = parts.get(index);
+            double gain = gainBetween(part, header)
+                    - gainBetween(parts.get(index - 1), part.blocks.getFirst())
+                    - gainBetween(part, parts.get(index + 1).blocks.getFirst())
+                    + gainBetween(parts.getLast(), part.blocks.getFirst());
+            if (gain > bestGain) {
+                best = index;
+                bestGain = gain;
+            }
+        }
+        parts.add(parts.remove(best));
+    }
+
+    /** What is saved if a block follows a chain. */
+    private double gainBetween(Chain chain, Block next) {
+        Block last = chain.blocks.getLast();
+        for (int index = 0; index < Math.min(last.successorCount(), 2); index++) {
+            if (last.successor(index) == next) {
+                return fallThroughGain(last.successorEdge(index));
+            }
+        }
+        return 0;
+    }
+
     /** The part with which a loop should start: it loses the way from the part before, and gains an entry and an exit. */
     private int bestCut(List<Chain> parts, Loop loop) {
         int best = 0;
         double bestGain = Double.NEGATIVE_INFINITY;
-        Block bottom = parts.getLast().blocks.getLast();
+        Chain before = parts.getLast();
         for (int cut = 0; cut < parts.size(); cut++) {
             Block top = parts.get(cut).blocks.getFirst();
-            double gain = gainAtEnds(top, bottom, loop);
+            double gain = gainAtEnds(top, before.blocks.getLast(), loop) - gainBetween(before, top);
             if (gain > bestGain) {
                 best = cut;
                 bestGain = gain;
             }
-            bottom = parts.get(cut).blocks.getLast();
+            before = parts.get(cut);
         }
         return best;
     }
@@ -226,16 +257,13 @@ final class BlockPlacement {
             }
         }
         double leaving = 0;
-        double lost = 0;
         for (int index = 0; index < bottom.successorCount(); index++) {
             Edge edge = bottom.successorEdge(index);
-            if (edge.to() == top) {
-                lost = fallThroughGain(edge);
-            } else if (!loop.contains(edge.to())) {
+            if (!loop.contains(edge.to())) {
                 leaving = Math.max(leaving, fallThroughGain(edge));
             }
         }
-        return entering + leaving - lost;
+        return entering + leaving;
     }
 
     /** What is saved if an edge falls through, where a taken branch costs one and a jump, an instruction more, two. */

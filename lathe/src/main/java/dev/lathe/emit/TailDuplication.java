@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces a jump, once the blocks are in order, by a copy of the block that it leads to, where that block is a short
- * return, a short test that can fall through from here, or an interpreter's dispatch. Each handler of an interpreter
+ * return, a short way to another jump, a short test that can fall through from here, or an interpreter's dispatch. Each handler of an interpreter
  * then has an indirect jump of its own, which a processor predicts far better than a shared one.
  */
 final class TailDuplication {
@@ -31,6 +31,10 @@ final class TailDuplication {
 
     static void run(PassContext context, BlockFrequency frequencies) {
         List<Block> blocks = context.function().blocks();
+        @Nullable Block[] followers = new Block[context.function().blockIdLimit()];
+        for (int position = 1; position < blocks.size(); position++) {
+            followers[blocks.get(position - 1).id()] = blocks.get(position);
+        }
         int newEdges = 0;
         boolean orphaned = false;
         for (int position = 0; position < blocks.size() && newEdges < MOST_NEW_EDGES; position++) {
@@ -38,10 +42,11 @@ final class TailDuplication {
             if (block.terminator().operation() != Operation.JUMP) {
                 continue;
             }
-            Block next = position + 1 < blocks.size() ? blocks.get(position + 1) : null;
+            Block next = followers[block.id()];
             Block target = block.successor(0);
             boolean isHot = frequencies.frequency(block) >= HOT;
-            if (target != next && target != block && isCopyable(target, lengthLimit(context, target, next, isHot))) {
+            boolean savesJump = target != next && target != block && !runsOn(target, followers[target.id()]);
+            if (savesJump && isCopyable(target, lengthLimit(context, target, next, isHot))) {
                 copy(target, block);
                 newEdges += target.successorCount() > 2 ? target.successorCount() : 0;
                 orphaned |= target.predecessorCount() == 0;
@@ -53,10 +58,17 @@ final class TailDuplication {
         }
     }
 
+    private static boolean runsOn(Block block, @Nullable Block next) {
+        return block.terminator().operation() == Operation.JUMP && block.successor(0) == next;
+    }
+
     private static int lengthLimit(PassContext context, Block target, @Nullable Block next, boolean isHot) {
         Instruction terminator = target.terminator();
         if (terminator.has(Property.RETURNS)) {
             return LONGEST_COPY;
+        }
+        if (terminator.operation() == Operation.JUMP) {
+            return isHot ? LONGEST_HOT_COPY : LONGEST_COPY;
         }
         if (context.target().emitter().isConditionalBranch(terminator)) {
             boolean fallsThrough = target.successor(0) == next || target.successor(1) == next;
