@@ -9,6 +9,7 @@ import dev.lathe.object.Symbol;
 import dev.lathe.object.SymbolModifier;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,7 +20,27 @@ import org.jspecify.annotations.Nullable;
  * Components that are zero, false, empty, null or the first of their enum are left out.
  */
 final class RecordPrinter {
+    private static final Map<Class<?>, Object> DEFAULTS = Map.of(
+            int.class,
+            0,
+            long.class,
+            0L,
+            boolean.class,
+            false,
+            String.class,
+            "",
+            List.class,
+            List.of(),
+            Attributes.class,
+            Attributes.NONE,
+            RegisterSet.class,
+            RegisterSet.EMPTY,
+            Prototype.class,
+            Prototype.EMPTY);
+
     private final RegisterFile registers;
+    /** Asking a class for them is slow. */
+    private final Map<Class<?>, List<RecordComponent>> components = new HashMap<>();
 
     RecordPrinter(RegisterFile registers) {
         this.registers = registers;
@@ -53,7 +74,8 @@ final class RecordPrinter {
 
     private String record(Record record) {
         List<String> fields = new ArrayList<>();
-        for (RecordComponent component : record.getClass().getRecordComponents()) {
+        for (RecordComponent component :
+                components.computeIfAbsent(record.getClass(), kind -> List.of(kind.getRecordComponents()))) {
             Object value = read(record, component);
             if (!Objects.equals(value, defaultOf(component.getType()))) {
                 fields.add(component.getName() + (Objects.equals(value, true) ? "" : "=" + value(value)));
@@ -76,24 +98,7 @@ final class RecordPrinter {
         if (type.isEnum()) {
             return type.getEnumConstants()[0];
         }
-        return Map.<Class<?>, Object>of(
-                        int.class,
-                        0,
-                        long.class,
-                        0L,
-                        boolean.class,
-                        false,
-                        String.class,
-                        "",
-                        List.class,
-                        List.of(),
-                        Attributes.class,
-                        Attributes.NONE,
-                        RegisterSet.class,
-                        RegisterSet.EMPTY,
-                        Prototype.class,
-                        Prototype.EMPTY)
-                .get(type);
+        return DEFAULTS.get(type);
     }
 
     private static String attributes(Attributes attributes) {

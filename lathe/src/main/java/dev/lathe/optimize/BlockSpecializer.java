@@ -15,19 +15,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives an edge a copy of the block that it leads to, and repairs SSA. Jump threading and loop rotation both do that. */
 final class BlockSpecializer {
-    /** How many blocks the repairs may walk through for each instruction of the function. */
-    private static final int WORK_PER_INSTRUCTION = 30;
 
     private final MachineFunction function;
     private final RegisterTable registers;
     private final SsaUpdater updater;
-    private final long mostWork;
 
     BlockSpecializer(MachineFunction function) {
         this.function = function;
         this.registers = function.registers();
         this.updater = new SsaUpdater(function);
-        this.mostWork = (long) WORK_PER_INSTRUCTION * function.instructionIdLimit();
     }
 
     /** Not once the budget is spent, nor where the block takes its own values from an earlier run. */
@@ -37,7 +33,7 @@ final class BlockSpecializer {
                 return false;
             }
         }
-        return updater.work() < mostWork
+        return !updater.isExhausted()
                 && edge.from() != edge.to()
                 && edge.canTakeMoves()
                 && edge.from().terminator().has(Property.TERMINATOR);

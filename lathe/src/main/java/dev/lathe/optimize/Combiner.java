@@ -110,7 +110,8 @@ public final class Combiner {
                 !bench.isEarly()
                         && instruction.type(1) == instruction.type(0)
                         && !instruction.source(1).has(Property.READS_MEMORY);
-            case AND, XOR, TRUNCATE, LOGICAL_SHIFT_RIGHT, ARITHMETIC_SHIFT_RIGHT -> !bench.isEarly();
+            case AND, XOR, TRUNCATE, LOGICAL_SHIFT_RIGHT, ARITHMETIC_SHIFT_RIGHT ->
+                bench.isEarly() == instruction.type(0).isVector();
             default -> true;
         };
     }

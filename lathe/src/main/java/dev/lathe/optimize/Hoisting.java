@@ -11,7 +11,6 @@ import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterTable;
-import dev.lathe.mir.Stage;
 import dev.lathe.target.PassContext;
 import dev.lathe.transform.ControlFlowEdits;
 import java.util.ArrayList;
@@ -163,17 +162,36 @@ public final class Hoisting {
 
         /** A spilled value comes back by one load, so without a register to spare one cheap step is not worth moving. */
         private boolean pays(Instruction instruction) {
-            if (context.function().stage() != Stage.SELECTED
-                    || instruction.opcode().latency() > 1) {
+            if (!isCheap(instruction)) {
                 return true;
             }
             for (int index = 1; index < instruction.operandCount(); index++) {
                 if (Operand.isVirtualUse(instruction.operand(index))
-                        && registers.hasOneUse(instruction.register(index))) {
+                        && registers.hasOneUse(instruction.register(index))
+                        && instruction.source(index).isPlaced()) {
                     return true;
                 }
             }
             return hasRoom(instruction.type(0));
+        }
+
+        private static boolean isCheap(Instruction instruction) {
+            return switch (instruction.operation()) {
+                case TARGET -> instruction.opcode().latency() <= 1;
+                case ADD,
+                        POINTER_ADD,
+                        SUBTRACT,
+                        AND,
+                        OR,
+                        XOR,
+                        SHIFT_LEFT,
+                        LOGICAL_SHIFT_RIGHT,
+                        ARITHMETIC_SHIFT_RIGHT,
+                        ZERO_EXTEND,
+                        SIGN_EXTEND,
+                        COMPARE -> true;
+                default -> false;
+            };
         }
 
         /** The hottest first, since there may not be room for all. */
@@ -220,7 +238,7 @@ public final class Hoisting {
 
         private void move(Instruction instruction) {
             instruction.moveBefore(preheader.terminator());
-            if (pressure != null) {
+            if (pressure != null && !LoopPressure.isFoldedOffset(instruction)) {
                 pressure.add(instruction.type(0));
             }
             context.statistics().count("optimize.hoisted");

@@ -7,6 +7,7 @@ import dev.lathe.mir.Edge;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operand;
+import dev.lathe.mir.Operation;
 import dev.lathe.mir.Property;
 import dev.lathe.mir.RegisterTable;
 import dev.lathe.target.Costs;
@@ -63,7 +64,19 @@ final class LoopPressure {
         }
     }
 
-    private void use(int register, Loop loop) {
+    /** Whether it adds a constant to an address that selection will put straight into a load or a store. */
+    static boolean isFoldedOffset(Instruction instruction) {
+        RegisterTable registers = instruction.function().registers();
+        return instruction.operation() == Operation.POINTER_ADD
+                && registers.isConstant(instruction.register(2))
+                && registers.useCount(instruction.result()) > 0
+                && Slot.isScalar(registers.user(instruction.result(), 0));
+    }
+
+    private void use(int value, Loop loop) {
+        int register = isFoldedOffset(registers.definition(value))
+                ? registers.definition(value).register(1)
+                : value;
         if (registers.isLeaf(register) || !seen.add(register)) {
             return;
         }

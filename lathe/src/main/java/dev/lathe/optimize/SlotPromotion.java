@@ -1,6 +1,7 @@
 package dev.lathe.optimize;
 
 import dev.lathe.mir.Builder;
+import dev.lathe.mir.Frame;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.target.PassContext;
@@ -23,28 +24,27 @@ import java.util.List;
  */
 public final class SlotPromotion {
     private static final int MOST_ROUNDS = 4;
-    /** How many blocks SSA construction may walk through for each instruction, before the rest stays in memory. */
-    private static final int WORK_PER_INSTRUCTION = 100;
 
     private final PassContext context;
     private final MachineFunction function;
     private final SsaUpdater updater;
     private final Builder builder;
-    private final long mostWork;
 
     private SlotPromotion(PassContext context) {
         this.context = context;
         function = context.function();
         updater = new SsaUpdater(function);
         builder = new Builder(function);
-        mostWork = (long) WORK_PER_INSTRUCTION * function.instructionIdLimit();
     }
 
     public static void run(PassContext context) {
-        if (context.function().frame().objects().isEmpty()) {
+        // What is stored between setjmp and longjmp comes back by a way that the graph does not show.
+        Frame frame = context.function().frame();
+        if (frame.objects().isEmpty() || frame.needs(Frame.Need.RETURNS_TWICE)) {
             return;
         }
-        for (int round = 0; round < MOST_ROUNDS && new SlotPromotion(context).promoteAll(); round++) {
+        SlotPromotion pass = new SlotPromotion(context);
+        for (int round = 0; round < MOST_ROUNDS && pass.promoteAll(); round++) {
             Combiner.run(context);
         }
     }
@@ -55,7 +55,7 @@ public final class SlotPromotion {
         // What is only copied as a block goes last, by when its neighbours have told it its pieces.
         for (int sweep = 0; sweep < 2; sweep++) {
             for (Slot slot : slots) {
-                if (!slot.isPromoted && (sweep == 1 || slot.hasScalarAccess()) && updater.work() < mostWork) {
+                if (!slot.isPromoted && (sweep == 1 || slot.hasScalarAccess()) && !updater.isExhausted()) {
                     changed |= promote(slot);
                 }
             }

@@ -12,9 +12,7 @@ import dev.lathe.mir.RegisterTable;
 import dev.lathe.mir.Stage;
 import dev.lathe.support.IntList;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Finds the value that a variable with several definitions has at each place, and adds the phis that this takes.
@@ -26,34 +24,52 @@ import java.util.Map;
  * updater.rewrite(user, operandIndex);
  * }</pre>
  *
- * <p>A question walks backwards until it meets definitions or earlier answers, puts a phi at each join on the way, and
- * then removes those that merge only one value. So the work for one variable is in proportion to the blocks in which it
- * is live, and needs no dominators: the graph may be in the middle of a change. One updater serves many variables in
- * turn, as long as no edge changes between {@link #begin} and the last question.
+ * <p>A question walks backwards until it meets definitions or earlier answers, and notes each join on the way. Joins
+ * that merge only one value are struck out, and the rest get phis. So the work for one variable is in proportion to the
+ * blocks in which it is live, and needs no dominators: the graph may be in the middle of a change. One updater serves
+ * many variables in turn, as long as no edge changes between {@link #begin} and the last question.
+ *
+ * <p>During a question a value is a register, or the complement of a join's number.
  */
 public final class SsaUpdater {
+    /** Each strikes out the joins of one more level of loops. A needless phi that is left does no harm. */
+    private static final int MOST_SWEEPS = 8;
+    /** What {@link #isExhausted} allows: steps for each instruction of the function, and for any function. */
+    private static final int WORK_PER_INSTRUCTION = 20;
+
+    private static final int LEAST_WORK = 100_000;
+
     private final MachineFunction function;
     private final RegisterTable registers;
-    private final List<Instruction> newPhis = new ArrayList<>();
-    private final List<Block> path = new ArrayList<>();
-    private final IntList touchedBlocks = new IntList();
-    /** Where a removed phi's register went. */
-    private final Map<Integer, Integer> replacements = new HashMap<>();
+    private final List<Block> joins = new ArrayList<>();
+    /** What each join stands for: at first itself. */
+    private final IntList joinValues = new IntList();
+    /** The values on the edges to all joins, in order. */
+    private final IntList inputs = new IntList();
 
+    private final IntList touchedBlocks = new IntList();
     private int[] atStart = {};
     private int[] atEnd = {};
     private int model;
-    private long work;
+    private long workLeft;
 
     public SsaUpdater(MachineFunction function) {
         this.function = function;
         this.registers = function.registers();
+        this.workLeft = LEAST_WORK + (long) WORK_PER_INSTRUCTION * function.instructionIdLimit();
+    }
+
+    /**
+     * Whether the questions so far have taken more than a linear share of time, as many long-lived variables in a huge
+     * function do. Answers stay right, but an optional pass should start on no further variable.
+     */
+    public boolean isExhausted() {
+        return workLeft < 0;
     }
 
     /** Starts on a new variable, which has the type and class of a register. */
     public void begin(int modelRegister) {
         model = modelRegister;
-        replacements.clear();
         while (!touchedBlocks.isEmpty()) {
             int id = touchedBlocks.removeLast();
             atStart[id] = NO_REGISTER;
@@ -63,11 +79,6 @@ public final class SsaUpdater {
             atStart = new int[function.blockIdLimit() * 2];
             atEnd = new int[atStart.length];
         }
-    }
-
-    /** How many blocks all questions so far have walked through. A pass can keep to a budget by it. */
-    public long work() {
-        return work;
     }
 
     /** Says what the variable holds at the end of a block. All definitions come before the first question. */
@@ -103,49 +114,52 @@ public final class SsaUpdater {
 
     /** Undefined where no definition reaches. */
     public int valueAtStart(Block block) {
-        int value = search(block);
-        for (int next = 0; next < newPhis.size(); next++) {
-            Instruction phi = newPhis.get(next);
-            for (int index = 0; index < phi.block().predecessorCount(); index++) {
-                Block predecessor = phi.block().predecessor(index);
-                int defined = atEnd[predecessor.id()];
-                phi.addOperand(Operand.use(defined != NO_REGISTER ? defined : search(predecessor)));
+        int firstTouched = touchedBlocks.size();
+        search(block);
+        for (int join = 0; join < joins.size(); join++) {
+            for (int index = 0; index < joins.get(join).predecessorCount(); index++) {
+                Block predecessor = joins.get(join).predecessor(index);
+                inputs.add(atEnd[predecessor.id()] != NO_REGISTER ? atEnd[predecessor.id()] : search(predecessor));
             }
         }
-        removeTrivialPhis();
-        return current(value);
+        boolean changed = !joins.isEmpty();
+        for (int sweep = 0; sweep < MOST_SWEEPS && changed; sweep++) {
+            changed = strikeOutJoins();
+        }
+        makePhis();
+        for (int index = firstTouched; index < touchedBlocks.size(); index++) {
+            atStart[touchedBlocks.get(index)] = resolve(atStart[touchedBlocks.get(index)]);
+        }
+        workLeft -= touchedBlocks.size() - firstTouched + inputs.size();
+        joins.clear();
+        joinValues.clear();
+        inputs.clear();
+        return atStart[block.id()];
     }
 
-    /** Follows single predecessors. A join gets a phi whose inputs are still to be found. */
+    /** Follows single predecessors, and gives all blocks on the way the value that it finds. */
     private int search(Block start) {
+        int firstTouched = touchedBlocks.size();
         Block block = start;
         int value = atStart[block.id()];
         while (value == NO_REGISTER) {
-            path.add(block);
-            work += Math.max(1, block.predecessorCount());
+            touchedBlocks.add(block.id());
+            boolean goesInCircles = touchedBlocks.size() - firstTouched > function.blockIdLimit();
             if (block.predecessorCount() > 1) {
-                value = newPhi(block);
-            } else if (block.predecessorCount() == 0 || path.size() > function.blockIdLimit()) {
+                value = ~joins.size();
+                joins.add(block);
+                joinValues.add(value);
+            } else if (block.predecessorCount() == 0 || goesInCircles) {
                 value = undefined();
             } else {
                 block = block.predecessor(0);
                 value = atEnd[block.id()] != NO_REGISTER ? atEnd[block.id()] : atStart[block.id()];
             }
         }
-        value = current(value);
-        while (!path.isEmpty()) {
-            int id = path.removeLast().id();
-            atStart[id] = value;
-            touchedBlocks.add(id);
+        for (int index = firstTouched; index < touchedBlocks.size(); index++) {
+            atStart[touchedBlocks.get(index)] = value;
         }
         return value;
-    }
-
-    private int newPhi(Block block) {
-        Instruction phi = function.newInstruction(Operation.PHI.opcode(), Operand.define(registers.createLike(model)));
-        block.insert(phi, block.first());
-        newPhis.add(phi);
-        return phi.result();
     }
 
     private int undefined() {
@@ -158,29 +172,64 @@ public final class SsaUpdater {
                 .result();
     }
 
-    /** Only new phis use new phis, so the users of one that goes are all that need another look. */
-    private void removeTrivialPhis() {
-        while (!newPhis.isEmpty()) {
-            Instruction phi = newPhis.removeLast();
-            int only = phi.isPlaced() ? Phis.onlyInput(phi) : NO_REGISTER;
+    /** Joins were found against the flow of control, so this goes from the last to the first. */
+    private boolean strikeOutJoins() {
+        boolean changed = false;
+        int end = inputs.size();
+        for (int join = joins.size() - 1; join >= 0; join--) {
+            int start = end - joins.get(join).predecessorCount();
+            int only = joinValues.get(join) == ~join ? onlyInput(~join, start, end) : NO_REGISTER;
             if (only != NO_REGISTER) {
-                for (int use = 0; use < registers.useCount(phi.result()); use++) {
-                    newPhis.add(registers.user(phi.result(), use));
-                }
-                replacements.put(phi.result(), only);
-                phi.replaceWith(only);
+                joinValues.set(join, only);
+                changed = true;
             }
+            end = start;
         }
+        return changed;
     }
 
-    private int current(int value) {
-        int result = value;
-        while (!registers.isDefined(result) && replacements.containsKey(result)) {
-            result = replacements.get(result);
+    private int onlyInput(int self, int start, int end) {
+        int only = NO_REGISTER;
+        for (int index = start; index < end; index++) {
+            int input = resolve(inputs.get(index));
+            if (input != self && input != only) {
+                if (only != NO_REGISTER) {
+                    return NO_REGISTER;
+                }
+                only = input;
+            }
         }
-        if (result != value) {
-            replacements.put(value, result);
+        return only;
+    }
+
+    /** A register, or a join that still stands for itself. */
+    private int resolve(int value) {
+        int current = value;
+        while (current < 0 && joinValues.get(~current) != current) {
+            int next = joinValues.get(~current);
+            joinValues.set(~current, next < 0 ? joinValues.get(~next) : next);
+            current = next;
         }
-        return result;
+        return current;
+    }
+
+    private void makePhis() {
+        List<Instruction> phis = new ArrayList<>();
+        IntList firstInputs = new IntList();
+        int start = 0;
+        for (int join = 0; join < joins.size(); join++) {
+            if (joinValues.get(join) == ~join) {
+                joinValues.set(join, registers.createLike(model));
+                phis.add(function.newInstruction(Operation.PHI.opcode(), Operand.define(joinValues.get(join))));
+                joins.get(join).insert(phis.getLast(), joins.get(join).first());
+                firstInputs.add(start);
+            }
+            start += joins.get(join).predecessorCount();
+        }
+        for (int made = 0; made < phis.size(); made++) {
+            for (int index = 0; index < phis.get(made).block().predecessorCount(); index++) {
+                phis.get(made).addOperand(Operand.use(resolve(inputs.get(firstInputs.get(made) + index))));
+            }
+        }
     }
 }
