@@ -71,9 +71,11 @@ enum Flag {
     static String help() {
         StringBuilder text = new StringBuilder("""
                 Usage: lathe [FLAG...] [FILE...]
+                       lathe run FILE [ARGUMENT...]
 
                 Compiles LLVM IR (.ll or .bc) to assembly or to an object file. With no FILE, or '-', it reads
                 standard input. A flag takes one or two dashes, and its value after '=' or a space.
+                'run' loads a module into this process instead, and calls its main.
 
                 """);
         for (Flag flag : values()) {

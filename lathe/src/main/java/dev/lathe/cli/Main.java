@@ -45,17 +45,29 @@ public final class Main {
 
     public static void main(String[] arguments) {
         // Unlike System.out, this stream reports a full disk.
-        System.exit(run(List.of(arguments), System.in, new FileOutputStream(FileDescriptor.out), System.err));
+        int status = run(List.of(arguments), System.in, new FileOutputStream(FileDescriptor.out), System.err);
+        if (isRunCommand(List.of(arguments))) {
+            System.exit(status);
+        }
+        // Everything is flushed. System.exit would first look for a logger, which is a tenth of a short run.
+        Runtime.getRuntime().halt(status);
     }
 
     /** Does all that the command does but exit, and gives the exit status. */
     public static int run(List<String> arguments, InputStream in, OutputStream out, PrintStream err) {
+        if (isRunCommand(arguments)) {
+            return RunCommand.run(arguments.subList(1, arguments.size()), err);
+        }
         try {
             return new Main(new CommandLine(arguments), new FileAccess(in, out), err).run();
         } catch (UsageException e) {
             err.println("lathe: error: " + e.getMessage());
             return BAD_INPUT;
         }
+    }
+
+    private static boolean isRunCommand(List<String> arguments) {
+        return !arguments.isEmpty() && arguments.getFirst().equals("run");
     }
 
     private int run() throws UsageException {
