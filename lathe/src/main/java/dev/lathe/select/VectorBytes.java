@@ -100,7 +100,7 @@ public final class VectorBytes {
 
     /** A vector that agrees with the given one in the {@code needed} bytes, without the masks that only clear others. */
     public int withoutMasks(int vector, long needed) {
-        return withoutMasks(vector, needed, 0);
+        return withoutMasks(vector, needed & Bits.mask(registers.type(vector).bytes()), 0);
     }
 
     private int withoutMasks(int vector, long needed, int depth) {

@@ -7,6 +7,7 @@ import dev.lathe.ir.Flags;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
+import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterTable;
@@ -32,6 +33,7 @@ final class X86AddressMatcher {
 
     private static final int GS_ADDRESS_SPACE = 256;
     private static final int FS_ADDRESS_SPACE = 257;
+    private static final int SIGNED_32_BIT_ADDRESS_SPACE = 270;
     private static final int SEGMENT_SHIFT = 8;
 
     private final MachineFunction function;
@@ -57,7 +59,14 @@ final class X86AddressMatcher {
     /** The address of a memory access at the builder's position. */
     long[] forAccess(int address, int addressSpace) {
         start(true);
-        add(address, 0);
+        if (registers.type(address) == MachineType.I32) {
+            base = builder.convert(
+                    addressSpace == SIGNED_32_BIT_ADDRESS_SPACE ? Operation.SIGN_EXTEND : Operation.ZERO_EXTEND,
+                    MachineType.I64,
+                    address);
+        } else {
+            add(address, 0);
+        }
         return operands(addressSpace == FS_ADDRESS_SPACE ? 1 : addressSpace == GS_ADDRESS_SPACE ? 2 : 0);
     }
 

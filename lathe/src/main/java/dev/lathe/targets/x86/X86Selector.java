@@ -112,6 +112,9 @@ abstract class X86Selector extends SelectionRules {
 
     @Override
     public @Nullable Instruction foldLoad(Instruction load, Instruction user, int operandIndex) {
+        if (load.type(1) != MachineType.I64) {
+            return null; // Its address would need an instruction of its own.
+        }
         builder.before(user);
         return X86LoadFolding.fold(
                 user,
