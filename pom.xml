@@ -21,6 +21,7 @@
     <module>generator</module>
     <module>lathe</module>
     <module>conformance</module>
+    <module>examples</module>
     <module>benchmarks</module>
   </modules>
 

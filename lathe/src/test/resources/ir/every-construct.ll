@@ -62,7 +62,7 @@ declare void @llvm.assume(i1 noundef) memory(inaccessiblemem: write) mustprogres
 
 define void @leaf() section ".text.hot" comdat($group) align 32 gc "statepoint-example" { ret void }
 
-define internal ptr @resolver() {
+define internal ptr @resolver() cold align 8 nounwind {
   ret ptr blockaddress(@control, %other)
 }
 

@@ -12,19 +12,19 @@ import org.openjdk.jmh.runner.RunnerException;
 /** The command line of {@code benchmarks/run}. It prints tables in Markdown. */
 public final class Benchmarks {
     private static final String USAGE =
-            "usage: benchmarks/run [cold | warm] [--ir=O0|O2|O2_DEBUG|HARDENED|RAW] [-O0 | -O2] [--rounds=N] [PROGRAM...]";
+            "usage: benchmarks/run [cold | warm | jit] [--ir=O0|O2|O2_DEBUG|HARDENED|RAW] [-O0 | -O2] [--rounds=N] [PROGRAM...]";
 
     private Benchmarks() {}
 
     public static void main(String[] arguments) throws IOException, RunnerException {
-        Set<String> modes = Set.of("cold", "warm");
+        Set<String> modes = Set.of("cold", "warm", "jit");
         IrKind kind = IrKind.O2;
         String level = "-O2";
         int rounds = 3;
         List<RealProgram> known = RealProgram.all();
         List<RealProgram> chosen = new ArrayList<>();
         for (String argument : arguments) {
-            if (argument.matches("cold|warm")) {
+            if (argument.matches("cold|warm|jit")) {
                 modes = Set.of(argument);
             } else if (argument.matches("(?i)--ir=(O0|O2|O2_DEBUG|HARDENED|RAW)")) {
                 kind = IrKind.valueOf(valueOf(argument).toUpperCase(Locale.ROOT));
@@ -46,6 +46,9 @@ public final class Benchmarks {
         }
         if (modes.contains("warm")) {
             WarmComparison.print(workload);
+        }
+        if (modes.contains("jit")) {
+            JitComparison.print();
         }
     }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.lathe.diagnostic.CompileException;
 import dev.lathe.diagnostic.InvalidInputException;
 import dev.lathe.diagnostic.UnsupportedInputException;
+import dev.lathe.testing.Commands;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -85,6 +86,17 @@ final class BadInputTest {
             byte[] part = Arrays.copyOf(whole, length);
             assertThatThrownBy(() -> Modules.read("part.bc", part)).isInstanceOf(InvalidInputException.class);
         }
+    }
+
+    @Test
+    void aFaultInBitcodeNamesItsFunction(@TempDir Path folder) throws IOException {
+        String text =
+                "define void @good() { ret void } define i8 @bad() { %a = add i8 %b, 1 %b = add i8 1, 1 ret i8 %a }";
+        Path bitcode = folder.resolve("bad.bc");
+        Commands.tool(
+                "llvm-as-22", "-disable-verify", Files.writeString(folder.resolve("bad.ll"), text), "-o", bitcode);
+        assertThatThrownBy(() -> Modules.reprint(bitcode))
+                .hasMessageEndingWith("bad.bc:@bad: error: an operand is used where its definition does not dominate");
     }
 
     @Test

@@ -68,6 +68,12 @@ final class RoundTripTest {
         assertThat(bitcode).isEqualTo(text).doesNotContain("i8*");
     }
 
+    @Test
+    void anIntrinsicNeedsNoDeclaration() {
+        assertThat(Modules.reprint("define i8 @f() { %r = call i8 @llvm.ctpop(i8 7) ret i8 %r }"))
+                .contains("%v0 = call i8 @llvm.ctpop(i8 7)");
+    }
+
     private static Path compile(int version, Path output, String... flags) {
         Path source = Modules.SAMPLES.resolve("versions.cpp");
         Commands.tool(TestTarget.X86_64.clang(version, true), "-w", "-emit-llvm", List.of(flags), source, "-o", output);

@@ -148,6 +148,7 @@ final class BodyDecoder {
         if (calls.hasPendingBundles()) {
             throw BitCursor.malformed("an operand bundle belongs to no call");
         }
+        instruction.setSourceOffset(place.number());
         operands.forward.finish(instruction);
         if (instruction.type() != MarkerType.VOID) {
             operands.define(instruction);

@@ -38,11 +38,20 @@ final class GlobalDecoder {
     private static final List<UnnamedAddress> UNNAMED_ADDRESSES =
             List.of(UnnamedAddress.NONE, UnnamedAddress.GLOBAL, UnnamedAddress.LOCAL);
 
-    /** Bitcode has no lines, so a position is a global. */
-    private record Place(String file, String global) implements Source {
+    /** Bitcode has no lines, so an offset is the number of a global. */
+    private static final class GlobalPlaces implements Source {
+        private final String fileName;
+        private final List<Global> globals;
+
+        GlobalPlaces(String fileName, List<Global> globals) {
+            this.fileName = fileName;
+            this.globals = globals;
+        }
+
         @Override
         public Position position(int offset) {
-            return Position.of(file + ":@" + IrSpelling.name(global));
+            return Position.of(
+                    fileName + ":@" + IrSpelling.name(globals.get(offset).name()));
         }
     }
 
@@ -55,7 +64,7 @@ final class GlobalDecoder {
     final IntList definitions = new IntList();
 
     private final BitcodeTables tables;
-    private final String fileName;
+    private final Source source;
     private final String stringTable;
     private final List<String> sections = new ArrayList<>();
     private final List<String> collectors = new ArrayList<>();
@@ -66,7 +75,7 @@ final class GlobalDecoder {
 
     GlobalDecoder(BitcodeTables tables, String fileName, String stringTable) {
         this.tables = tables;
-        this.fileName = fileName;
+        this.source = new GlobalPlaces(fileName, globals);
         this.stringTable = stringTable;
     }
 
@@ -128,8 +137,8 @@ final class GlobalDecoder {
         Global.Comdat comdat = nextOptional(record, comdats, "comdat");
         record.nextOrZero(); // Attributes.
         boolean dsoLocal = record.nextOrZero() != 0;
-        Global variable = new GlobalVariable(
-                name, IrTypes.pointer(flags >>> 2), valueType, constant, new Place(fileName, name), 0);
+        Global variable =
+                new GlobalVariable(name, IrTypes.pointer(flags >>> 2), valueType, constant, source, globals.size());
         variable.setPlacement(new Global.Placement(
                 linkage, visibility, dsoLocal, threadLocality, unnamedAddress, section, comdat, alignment));
         referOptionally(variable, initializer);
@@ -160,7 +169,7 @@ final class GlobalDecoder {
         long personality = record.nextOrZero();
         boolean dsoLocal = record.nextOrZero() != 0;
         IrFunction function =
-                new IrFunction(name, IrTypes.pointer(record.nextOrZero()), signature, new Place(fileName, name), 0);
+                new IrFunction(name, IrTypes.pointer(record.nextOrZero()), signature, source, globals.size());
         function.setPlacement(new Global.Placement(
                 linkage, visibility, dsoLocal, ThreadLocality.NONE, unnamedAddress, section, comdat, alignment));
         function.setCollector(collector);
@@ -172,8 +181,8 @@ final class GlobalDecoder {
         boolean indirect = record.code == IFUNC;
         String name = nextName(record);
         IrType valueType = tables.nextType(record);
-        Global alias = new GlobalAlias(
-                name, IrTypes.pointer(record.next()), valueType, indirect, new Place(fileName, name), 0);
+        Global alias =
+                new GlobalAlias(name, IrTypes.pointer(record.next()), valueType, indirect, source, globals.size());
         references.add(new Reference(alias, record.next()));
         Linkage linkage = nextLinkage(record);
         Visibility visibility = nextEnum(record, VISIBILITIES);

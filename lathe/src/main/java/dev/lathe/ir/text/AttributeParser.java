@@ -59,11 +59,9 @@ final class AttributeParser {
     }
 
     private boolean atAttribute(boolean ofFunction) {
-        if (lexer.word.isAttribute) {
-            // After a function's parameters, the word gives the alignment of its code.
-            return !ofFunction || !lexer.at(Keyword.ALIGN);
-        }
-        return lexer.token == Token.STRING || (ofFunction && lexer.token == Token.HASH && lexer.name.isNumber());
+        return lexer.word.isAttribute
+                || lexer.token == Token.STRING
+                || (ofFunction && lexer.token == Token.HASH && lexer.name.isNumber());
     }
 
     private Attributes parseList(boolean ofFunction) {

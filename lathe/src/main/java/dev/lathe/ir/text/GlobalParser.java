@@ -190,8 +190,25 @@ final class GlobalParser {
         parseUnnamedAddress();
         PointerType address = values.types.parseAddressSpace(module.layout().programAddressSpace());
         Signature signature = new Signature(
-                type, convention, attributes.parseOfFunction(), resultAttributes, List.copyOf(parameterAttributes));
+                type, convention, parseFunctionAttributes(), resultAttributes, List.copyOf(parameterAttributes));
         return new IrFunction(spelled, address, signature, module.source, offset);
+    }
+
+    /** The alignment of the code may stand among them, or in one of their groups. */
+    private Attributes parseFunctionAttributes() {
+        Attributes parsed = attributes.parseOfFunction();
+        if (!parsed.has("align")) {
+            return parsed;
+        }
+        List<Attributes.Attribute> others = new ArrayList<>();
+        for (Attributes.Attribute attribute : parsed.all()) {
+            if (attribute.name().equals("align") && !attribute.quoted()) {
+                alignment = Long.parseLong(attribute.value());
+            } else {
+                others.add(attribute);
+            }
+        }
+        return new Attributes(List.copyOf(others));
     }
 
     private FunctionType parseParameters(IrType result, List<Attributes> parameterAttributes) {
@@ -253,10 +270,6 @@ final class GlobalParser {
             } else if (!parseProperty()) {
                 break;
             }
-        }
-        Attributes.Attribute inGroup = function.signature().attributes().find("align");
-        if (alignment == 0 && inGroup != null && !inGroup.quoted()) {
-            alignment = Long.parseLong(inGroup.value());
         }
         if (parametersOffset != 0) {
             lexer.require(Token.OPEN_BRACE);
