@@ -42,7 +42,7 @@ final class TypeRules {
                     UNSIGNED_MULTIPLY_OVERFLOW -> reportsOverflow();
             case ADD_WITH_CARRY, SUBTRACT_WITH_BORROW -> reportsOverflow() && isBooleanFor(4, 0);
             case IS_FLOAT_CLASS -> type(1).isFloat() && isBooleanFor(0, 1);
-            case COPY_SIGN -> type(0).isFloat() && sameTypes(0, 2) && type(2).isFloat();
+
             case COMPARE, FLOAT_COMPARE -> compares();
             case SELECT -> type(0) == type(2) && sameTypes(2, 4) && (isScalarBoolean(1) || isBooleanFor(1, 0));
             case BRANCH -> isScalarBoolean(0);
