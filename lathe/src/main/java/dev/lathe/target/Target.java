@@ -50,5 +50,7 @@ public interface Target {
 
     RelocationRules relocationRules();
 
+    StackMapSupport stackMaps();
+
     List<Pass> passes(Slot slot);
 }

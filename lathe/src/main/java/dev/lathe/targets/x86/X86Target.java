@@ -16,6 +16,7 @@ import dev.lathe.target.Legality;
 import dev.lathe.target.Pass;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.Selector;
+import dev.lathe.target.StackMapSupport;
 import dev.lathe.target.Target;
 import java.util.List;
 import java.util.Map;
@@ -162,6 +163,11 @@ public final class X86Target implements Target {
     @Override
     public RelocationRules relocationRules() {
         return new X86RelocationRules();
+    }
+
+    @Override
+    public StackMapSupport stackMaps() {
+        return new X86StackMapSupport(emitter);
     }
 
     @Override
