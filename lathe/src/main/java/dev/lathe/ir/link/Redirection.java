@@ -50,7 +50,10 @@ final class Redirection {
 
     /** Never changes its argument, which other bodies may share. */
     private Constant redirect(Constant constant) {
-        if (constant instanceof Global global) {
+        if (constant instanceof IrFunction function && function.isIntrinsic()) {
+            // Its type may differ between versions of LLVM, so a call keeps the declaration that it was written for.
+            return function;
+        } else if (constant instanceof Global global) {
             return replacements.getOrDefault(global, global);
         } else if (constant instanceof Constant.Aggregate aggregate) {
             return new Constant.Aggregate(

@@ -10,6 +10,7 @@ import dev.lathe.ir.Constants;
 import dev.lathe.ir.Global;
 import dev.lathe.ir.GlobalVariable;
 import dev.lathe.ir.IrFunction;
+import dev.lathe.ir.IrInstruction;
 import dev.lathe.ir.IrModule;
 import dev.lathe.ir.Modules;
 import dev.lathe.ir.text.IrPrinter;
@@ -78,6 +79,20 @@ final class ModuleLinkerTest {
             assertThat(linked(weaker, stronger)).endsWith("\n" + stronger + "\n");
             assertThat(linked(stronger, weaker)).endsWith("\n" + stronger + "\n");
         }
+    }
+
+    @Test
+    void anIntrinsicMayHaveAnotherTypeInEachModule() {
+        IrModule module = link(
+                "declare void @llvm.lifetime.start.p0(ptr)",
+                "declare void @llvm.lifetime.start.p0(i64, ptr) define void @f(ptr %p) { call void @llvm.lifetime.start.p0(i64 1, ptr %p) ret void }");
+        IrInstruction call = ((IrFunction) module.globals().get(1))
+                .body()
+                .blocks()
+                .getFirst()
+                .instructions()
+                .getFirst();
+        assertThat(((IrFunction) call.operand(0)).valueType()).hasToString("void (i64, ptr)");
     }
 
     @Test
