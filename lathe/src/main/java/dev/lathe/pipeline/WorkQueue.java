@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class WorkQueue<T extends Comparable<T>> {
     private final PriorityQueue<T> waiting = new PriorityQueue<>();
     private final Consumer<T> action;
+    private final Runnable helper = this::work;
     private int running;
     private @Nullable Throwable failure;
 
@@ -41,7 +42,6 @@ final class WorkQueue<T extends Comparable<T>> {
     }
 
     private void startHelper(@Nullable Executor executor) {
-        Runnable helper = this::work;
         if (executor == null) {
             new Thread(helper, "lathe-worker").start();
             return;
