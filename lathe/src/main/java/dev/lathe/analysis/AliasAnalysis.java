@@ -130,7 +130,8 @@ public final class AliasAnalysis {
         };
     }
 
-    private static boolean onlyReads(Instruction instruction) {
+    /** Whether it is a call whose attributes say that it writes no memory. */
+    public static boolean onlyReads(Instruction instruction) {
         if (!(instruction.attachment() instanceof CallSite call)) {
             return false;
         }

@@ -128,7 +128,7 @@ public final class Combiner {
         if (!instruction.isPlaced() || abandoned[instruction.block().id()] || --visitsLeft < 0) {
             return;
         }
-        if (instruction.isDead()) {
+        if (instruction.operation() == Operation.CALL ? PureCalls.isDead(instruction) : instruction.isDead()) {
             bench.erase(instruction);
         } else if (instruction.has(Property.TERMINATOR)) {
             simplifyTerminator(instruction);

@@ -96,6 +96,11 @@ public final class CommonSubexpressions {
             }
             times[instruction.id()] = time;
         }
+        return mergeWithEqual(instruction);
+    }
+
+    /** The same for an instruction that the caller knows to depend on its operands alone. */
+    boolean mergeWithEqual(Instruction instruction) {
         Instruction earlier = values.findOrEnter(instruction);
         if (earlier == null) {
             return false;

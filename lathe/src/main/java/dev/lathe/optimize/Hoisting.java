@@ -102,15 +102,40 @@ public final class Hoisting {
             Instruction cursor = block.firstOrdinary();
             while (cursor != null) {
                 Instruction next = cursor.next();
-                if (isInvariant(cursor) && Motion.onlyComputes(cursor)) {
-                    if (Motion.isConstant(cursor) && !feedsInvariant(cursor)) {
-                        constantCandidates.add(cursor);
-                    } else if (isSafe(cursor) && pays(cursor)) {
-                        move(cursor);
-                    }
+                if (cursor.operation() == Operation.CALL) {
+                    hoistCall(cursor);
+                } else if (isInvariant(cursor) && Motion.onlyComputes(cursor)) {
+                    hoist(cursor, constantCandidates);
                 }
                 cursor = next;
             }
+        }
+
+        private void hoist(Instruction instruction, List<Instruction> constantCandidates) {
+            if (!isSafe(instruction)) {
+                return;
+            }
+            if (Motion.isConstant(instruction) && !feedsInvariant(instruction)) {
+                constantCandidates.add(instruction);
+            } else if (pays(instruction)) {
+                move(instruction);
+            }
+        }
+
+        private void hoistCall(Instruction call) {
+            if (movesLoads && isInvariant(call) && PureCalls.isFunctionOfArguments(call)) {
+                LoopEffects known = effects();
+                if (known != null && known.isSureToRun(call)) {
+                    call.moveBefore(preheader.terminator());
+                }
+            }
+        }
+
+        private @Nullable LoopEffects effects() {
+            if (effects == null && canScan()) {
+                effects = new LoopEffects(loop, aliases, MOST_WRITERS);
+            }
+            return effects;
         }
 
         private boolean isInvariant(Instruction instruction) {
@@ -148,16 +173,14 @@ public final class Hoisting {
             if (Motion.readsMutableMemory(instruction) && !(isLoad && movesLoads)) {
                 return false;
             }
-            if (effects == null && canScan()) {
-                effects = new LoopEffects(loop, aliases, MOST_WRITERS);
-            }
-            if (effects == null) {
+            LoopEffects known = effects();
+            if (known == null) {
                 return false;
             }
-            if (Motion.readsMutableMemory(instruction) && !effects.preserves(aliases.rangeOf(instruction), List.of())) {
+            if (Motion.readsMutableMemory(instruction) && !known.preserves(aliases.rangeOf(instruction), List.of())) {
                 return false;
             }
-            return (isLoad && aliases.isDereferenceable(instruction)) || effects.isSureToRun(instruction);
+            return (isLoad && aliases.isDereferenceable(instruction)) || known.isSureToRun(instruction);
         }
 
         /** A spilled value comes back by one load, so without a register to spare one cheap step is not worth moving. */

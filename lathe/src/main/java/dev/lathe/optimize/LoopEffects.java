@@ -41,8 +41,9 @@ final class LoopEffects {
         hasTooManyWriters = writers.size() > mostWriters;
     }
 
-    static boolean isHazard(Instruction instruction) {
+    private static boolean isHazard(Instruction instruction) {
         return instruction.hasSideEffects()
+                && !PureCalls.hasNoEffect(instruction)
                 && !instruction.has(Property.TERMINATOR)
                 && !AliasAnalysis.isLifetimeMarker(instruction);
     }

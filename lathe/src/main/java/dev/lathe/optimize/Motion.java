@@ -7,6 +7,7 @@ import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.Property;
 import dev.lathe.mir.RegisterTable;
+import dev.lathe.object.SymbolModifier;
 
 /** What the passes that move or merge instructions must know about them, in any stage. */
 final class Motion {
@@ -59,6 +60,18 @@ final class Motion {
         return true;
     }
 
+    /** A weak symbol may be missing, and code that never runs may read past an object's end. */
+    private static boolean readsWhatExists(Instruction load) {
+        for (int index = 1; index < load.operandCount(); index++) {
+            long operand = load.operand(index);
+            if (Operand.isSymbol(operand)) {
+                return Operand.modifier(operand) != SymbolModifier.NONE
+                        || (Operand.offset(operand) == 0 && !load.symbol(index).mayBeNull());
+            }
+        }
+        return false;
+    }
+
     /** Whether every user takes the result in a register of its own choice, so that a shared one would need a copy. */
     static boolean isOnlyCopied(Instruction instruction) {
         RegisterTable registers = instruction.function().registers();
@@ -83,7 +96,7 @@ final class Motion {
                 int divisor = instruction.register(2);
                 yield registers.isConstant(divisor) && registers.constantValue(divisor) > 0;
             }
-            default -> isConstant(instruction);
+            default -> isConstant(instruction) && readsWhatExists(instruction);
         };
     }
 }

@@ -5,14 +5,17 @@ import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operation;
 import dev.lathe.target.Legality;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a {@link Slot} is cut into pieces that each become one variable. Every access starts and ends at a cut. A piece
+ * How a {@link Slot} is cut into pieces that each become one variable. Every access starts and ends at a cut, or reaches one lane of a vector. A piece
  * has the type of an access that fits it exactly, or else is an integer.
  */
 final class SlotPieces {
@@ -39,6 +42,8 @@ final class SlotPieces {
     static @Nullable SlotPieces of(Slot slot, Legality legality) {
         SlotPieces result = new SlotPieces(slot, legality);
         List<Instruction> accesses = slot.accesses();
+        result.keepVectorsWhole(accesses);
+        accesses.removeIf(access -> result.vectorAround(access) != null);
         for (Instruction access : accesses) {
             result.cuts.add(slot.offsetOf(access));
             result.cuts.add(slot.offsetOf(access) + slot.sizeOf(access));
@@ -53,6 +58,56 @@ final class SlotPieces {
             }
         }
         return result.pieces.size() <= MOST_PIECES ? result : null;
+    }
+
+    /** What is both stored and loaded as one vector would be slow to take apart and put together again. */
+    private void keepVectorsWhole(List<Instruction> accesses) {
+        Set<Long> tried = new HashSet<>();
+        for (Instruction store : accesses) {
+            boolean isVector =
+                    store.operation() == Operation.STORE && store.type(0).isVector() && legality.isLegal(store.type(0));
+            if (isVector && tried.size() < MOST_PIECES && tried.add(slot.offsetOf(store))) {
+                Piece vector = new Piece(slot.offsetOf(store), store.access().size(), store.type(0));
+                if (canStayWhole(vector, accesses)) {
+                    pieces.put(vector.offset, vector);
+                }
+            }
+        }
+    }
+
+    private boolean canStayWhole(Piece vector, List<Instruction> accesses) {
+        boolean isLoadedWhole = false;
+        for (Instruction access : accesses) {
+            long start = slot.offsetOf(access) - vector.offset;
+            long end = start + slot.sizeOf(access);
+            boolean cutsInto = start < vector.size && end > 0 && (start > 0 || end < vector.size);
+            if (cutsInto && !isLane(access, vector)) {
+                return false;
+            }
+            isLoadedWhole |= access.operation() == Operation.LOAD && start == 0 && end == vector.size;
+        }
+        return isLoadedWhole;
+    }
+
+    private boolean isLane(Instruction access, Piece vector) {
+        long start = slot.offsetOf(access) - vector.offset;
+        long size = slot.sizeOf(access);
+        return Slot.isScalar(access)
+                && vector.type.isVector()
+                && !access.type(0).isVector()
+                && access.type(0).bits() == size * Byte.SIZE
+                && size < vector.size
+                && vector.size % size == 0
+                && start >= 0
+                && start < vector.size
+                && start % size == 0;
+    }
+
+    /** The piece of which an access reaches only one lane, if it is such an access. */
+    @Nullable
+    Piece vectorAround(Instruction access) {
+        Map.Entry<Long, Piece> entry = Slot.isScalar(access) ? pieces.floorEntry(slot.offsetOf(access)) : null;
+        return entry != null && isLane(access, entry.getValue()) ? entry.getValue() : null;
     }
 
     /** Integers give way, since they are what a copy of any other type turns into. */

@@ -50,6 +50,11 @@ final class SlotRewriter {
     /** Accesses come block by block, in order. */
     void rewrite(Instruction access) {
         builder.before(access);
+        SlotPieces.Piece vector = pieces.vectorAround(access);
+        if (vector != null) {
+            rewriteLane(access, vector);
+            return;
+        }
         switch (access.operation()) {
             // A copy, since another piece or object may have noted this register already.
             case LOAD -> builder.copy(access.result(), compose(access.type(0), List.copyOf(pieces.coveredBy(access))));
@@ -57,6 +62,26 @@ final class SlotRewriter {
             case LIFETIME_START -> pieces.all().forEach(piece -> write(piece, builder.undefined(piece.type())));
             case LIFETIME_END -> {}
             default -> pieces.coveredBy(access).forEach(piece -> movePiece(access, piece));
+        }
+        access.erase();
+    }
+
+    private void rewriteLane(Instruction access, SlotPieces.Piece vector) {
+        int size = access.access().size();
+        MachineType scalar = access.type(0).isPointer() ? access.type(0).asInteger() : access.type(0);
+        MachineType type = scalar.withLanes(vector.size() / size);
+        long whole = Operand.use(builder.bitcast(type, read(vector)));
+        long lane =
+                Operand.use(builder.constant(pieces.laneIndexType(), (slot.offsetOf(access) - vector.offset()) / size));
+        if (access.operation() == Operation.LOAD) {
+            builder.copy(
+                    access.result(),
+                    builder.bitcast(access.type(0), builder.value(Operation.EXTRACT_LANE, scalar, 0, whole, lane)));
+        } else {
+            long value = Operand.use(builder.bitcast(scalar, access.register(0)));
+            write(
+                    vector,
+                    builder.bitcast(vector.type(), builder.value(Operation.INSERT_LANE, type, 0, whole, value, lane)));
         }
         access.erase();
     }

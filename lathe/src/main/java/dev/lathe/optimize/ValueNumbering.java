@@ -78,6 +78,11 @@ public final class ValueNumbering {
                     store(instruction);
                 }
             }
+            case CALL -> {
+                if (PureCalls.isFunctionOfArguments(instruction)) {
+                    expressions.mergeWithEqual(instruction);
+                }
+            }
             case BRANCH -> decide(instruction, 0);
             case SELECT -> {
                 decide(instruction, 1);

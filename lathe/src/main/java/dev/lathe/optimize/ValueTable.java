@@ -79,7 +79,7 @@ final class ValueTable {
         long hash = (long) instruction.operation().ordinal() << Short.SIZE
                 ^ instruction.opcode().id();
         hash += instruction.isPhi() ? (long) instruction.block().id() << Integer.SIZE : 0;
-        for (int index = 1; index < instruction.operandCount(); index++) {
+        for (int index = 0; index < instruction.operandCount(); index++) {
             long operand = instruction.operand(index);
             if (!Operand.isVirtualDefinition(operand)) {
                 long mixed = operand * 0x9E3779B97F4A7C15L;

@@ -19,6 +19,7 @@ import dev.lathe.optimize.LoadPromotion;
 import dev.lathe.optimize.LoopRotation;
 import dev.lathe.optimize.LoopUnrolling;
 import dev.lathe.optimize.MemoryComparisons;
+import dev.lathe.optimize.SelectExpansion;
 import dev.lathe.optimize.SelectFormation;
 import dev.lathe.optimize.Sinking;
 import dev.lathe.optimize.SlotPromotion;
@@ -58,6 +59,7 @@ public final class Passes {
         passes.add(forRawInput("thread-jumps", JumpThreading::run));
         passes.add(forRawInput("rotate-loops", LoopRotation::run));
         passes.add(forRawInput("number-values", ValueNumbering::run));
+        passes.add(forRawInput("thread-jumps-again", JumpThreading::run));
         passes.add(forRawInput("form-selects", SelectFormation::run));
         passes.add(forRawInput("unroll-loops", LoopUnrolling::run));
         passes.add(forRawInput("widen-counters", InductionWidening::run));
@@ -68,6 +70,7 @@ public final class Passes {
         passes.add(forRawInput("dead-stores", DeadStores::run));
         passes.add(new Pass("merge-stores", 1, StoreMerging::run));
         passes.add(forRawInput("dead-code", DeadCode::run));
+        passes.add(new Pass("expand-selects", 1, SelectExpansion::run));
         passes.add(new Pass("split-branches", 1, BranchSplitting::run));
         passes.add(new Pass("lower-switches", 0, SwitchLowering::run));
         passes.add(new Pass("sink", 1, Sinking::run));
