@@ -2,6 +2,7 @@ package dev.lathe.regalloc;
 
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Property;
+import java.util.Arrays;
 
 /** A part of a variable's life that gets one register, or is divided further. */
 final class Interval {
@@ -66,6 +67,12 @@ final class Interval {
 
     boolean isEmpty() {
         return ranges.length == 0;
+    }
+
+    /** Where the range that covers a position ends. */
+    int endOfRangeAt(int position) {
+        int found = Arrays.binarySearch(ranges, position);
+        return ranges[found >= 0 ? found + 1 : -found - 1];
     }
 
     int from() {

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * not kept alive for the sake of transfers: it is made again in the place where it is wanted.
  */
 final class Lifetimes {
+    /** A value that is live at two gates this many blocks apart counts as live in all blocks between them. */
+    private static final int LEAST_LEAP = 256;
+
     private final RegisterTable registers;
     private final Timeline timeline;
     private final @Nullable Variable[] variables;
@@ -34,6 +37,8 @@ final class Lifetimes {
 
     private final int[] reaches;
     private final IntList liveBlocks = new IntList();
+    /** For each block, the first from there on that all later ones are reached through. Empty in small functions. */
+    private final int[] gates;
 
     Lifetimes(MachineFunction function, Timeline timeline) {
         this.registers = function.registers();
@@ -43,11 +48,33 @@ final class Lifetimes {
         births = new int[registers.limit()];
         visitors = new int[timeline.blockCount()];
         reaches = new int[timeline.blockCount()];
+        gates = timeline.blockCount() > LEAST_LEAP ? findGates(timeline) : new int[0];
         for (int block = 0; block < timeline.blockCount(); block++) {
             for (Instruction cursor = timeline.block(block).first(); cursor != null; cursor = cursor.next()) {
                 visit(cursor, block);
             }
         }
+    }
+
+    /** A gate is a block that no edge passes over, forward or backward. */
+    private static int[] findGates(Timeline timeline) {
+        int blocks = timeline.blockCount();
+        int[] edgesEnding = new int[blocks + 2];
+        for (int block = 0; block < blocks; block++) {
+            for (int index = 0; index < timeline.block(block).successorCount(); index++) {
+                int target = timeline.indexOf(timeline.block(block).successor(index));
+                edgesEnding[Math.min(block, target)]--;
+                edgesEnding[target > block ? target - 1 : block]++;
+            }
+        }
+        int[] gates = new int[blocks + 1];
+        gates[blocks] = blocks;
+        int passing = 0;
+        for (int block = blocks - 1; block >= 0; block--) {
+            passing += edgesEnding[block];
+            gates[block] = passing == 0 ? block : gates[block + 1];
+        }
+        return gates;
     }
 
     /** Null for a value that needs no place: an unused fixed result, or a constant that only transfers use. */
@@ -230,23 +257,33 @@ final class Lifetimes {
 
     /** Follows the value back from the blocks that use it, and gives its segments. */
     private int[] spread(int value, int start) {
+        int firstGate = gates.length == 0 ? timeline.blockCount() : gates[liveBlocks.get(0) + 1];
         for (int next = 1; next < liveBlocks.size(); next++) {
-            Block block = timeline.block(liveBlocks.get(next));
+            int current = liveBlocks.get(next);
+            Block block = timeline.block(current);
             if (block.predecessorCount() == 0) {
                 throw new IllegalStateException("%" + value + " is used where it may not be defined");
             }
+            boolean leaps = current - firstGate > LEAST_LEAP && gates[current] == current;
+            if (leaps) {
+                reach(value, firstGate, timeline.start(current));
+            }
             for (int index = 0; index < block.predecessorCount(); index++) {
                 int predecessor = timeline.indexOf(block.predecessor(index));
-                reach(value, predecessor, timeline.end(predecessor));
+                if (!leaps || predecessor >= current) {
+                    reach(value, predecessor, timeline.end(predecessor));
+                }
             }
         }
         liveBlocks.sort();
         IntList segments = new IntList();
         int from = start;
+        int to = 0;
         for (int index = 0; index < liveBlocks.size(); index++) {
-            int to = reaches[liveBlocks.get(index)];
-            int following = index + 1 < liveBlocks.size() ? timeline.start(liveBlocks.get(index + 1)) : -1;
-            if (to != following) {
+            to = Math.max(to, reaches[liveBlocks.get(index)]);
+            int following =
+                    index + 1 < liveBlocks.size() ? timeline.start(liveBlocks.get(index + 1)) : Integer.MAX_VALUE;
+            if (to < following) {
                 segments.add(from);
                 segments.add(to);
                 segments.add(value);

@@ -5,6 +5,7 @@ import dev.lathe.mir.RegisterFile;
 import dev.lathe.mir.RegisterSet;
 import dev.lathe.support.IntList;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,8 @@ final class Occupancy {
     static final int NO_CONFLICT = -1;
 
     private static final int WORD_SHIFT = 6;
+    /** Up to this many, looking at every word is as fast as skipping the empty ones. */
+    private static final int FEW_WORDS = 256;
 
     private static final class Claim {
         final Interval interval;
@@ -37,6 +40,9 @@ final class Occupancy {
     private final long[] fixed;
     private final long[] taken;
     private final @Nullable Claim[] claims;
+    /** One bit for each word that is not empty, so that a long free stretch is crossed quickly. */
+    private final BitSet[] usedWords;
+
     private final boolean[] reserved;
     /** The units that the function would have to save before it could use them. */
     private final boolean[] unsaved;
@@ -50,6 +56,10 @@ final class Occupancy {
         fixed = new long[file.unitCount() * words];
         taken = new long[fixed.length];
         claims = new Claim[fixed.length];
+        usedWords = new BitSet[words > FEW_WORDS ? file.unitCount() : 0];
+        for (int unit = 0; unit < usedWords.length; unit++) {
+            usedWords[unit] = new BitSet(words);
+        }
         reserved = new boolean[file.unitCount()];
         unsaved = new boolean[file.unitCount()];
         for (int unit : unitsOf(reservedRegisters)) {
@@ -109,7 +119,23 @@ final class Occupancy {
         for (int unit : units) {
             fixed[unit * words + word] |= bits;
             unsaved[unit] = false;
+            noteUse(unit, word);
         }
+    }
+
+    private void noteUse(int unit, int word) {
+        if (usedWords.length > 0) {
+            usedWords[unit].set(word, (fixed[unit * words + word] | taken[unit * words + word]) != 0);
+        }
+    }
+
+    /** The next word after this one that may hold something. */
+    private int nextWord(int unit, int word, int to) {
+        if (usedWords.length == 0 || (word + 1) << WORD_SHIFT >= to) {
+            return word + 1;
+        }
+        int next = usedWords[unit].nextSetBit(word + 1);
+        return next < 0 ? words : next;
     }
 
     boolean isFixed(int register, int position) {
@@ -164,7 +190,7 @@ final class Occupancy {
             for (int range = 0; range < ranges.length; range += 2) {
                 int from = ranges[range];
                 int to = ranges[range + 1];
-                for (int word = from >> WORD_SHIFT; word << WORD_SHIFT < to; word++) {
+                for (int word = from >> WORD_SHIFT; word << WORD_SHIFT < to; word = nextWord(unit, word, to)) {
                     int index = unit * words + word;
                     long bits = bits(word, from, to);
                     if ((withIntervals && (taken[index] & bits) != 0)
@@ -228,7 +254,9 @@ final class Occupancy {
     boolean addOccupants(
             Variable variable, int register, int from, int to, float weight, int most, List<Interval> occupants) {
         for (int unit : file.units(register)) {
-            for (int word = from >> WORD_SHIFT; word << WORD_SHIFT < to; word++) {
+            for (int word = from >> WORD_SHIFT;
+                    word << WORD_SHIFT < to;
+                    word = nextWord(unit, lastWordLike(unit, word), to)) {
                 int index = unit * words + word;
                 long bits = bits(word, from, to);
                 if (fixedAgainst(variable, register, index, word, bits) != 0) {
@@ -245,6 +273,15 @@ final class Occupancy {
             }
         }
         return true;
+    }
+
+    /** Where one interval fills a word and no fixed use can hide under it, the last word that it goes on to fill. */
+    private int lastWordLike(int unit, int word) {
+        Claim claim = claims[unit * words + word];
+        if (claim == null || claim.bits != -1L || claim.interval.variable.fixedCopies != null) {
+            return word;
+        }
+        return (claim.interval.endOfRangeAt(word << WORD_SHIFT) >> WORD_SHIFT) - 1;
     }
 
     /** Every interval that holds a register during the instruction at a position. */
@@ -278,6 +315,7 @@ final class Occupancy {
                     }
                     claim.bits |= bits(word, ranges[range], ranges[range + 1]);
                     taken[index] |= claim.bits;
+                    noteUse(unit, word);
                 }
             }
         }
@@ -289,6 +327,7 @@ final class Occupancy {
             for (int range = 0; range < ranges.length; range += 2) {
                 for (int word = ranges[range] >> WORD_SHIFT; word << WORD_SHIFT < ranges[range + 1]; word++) {
                     unlink(unit * words + word, interval);
+                    noteUse(unit, word);
                 }
             }
         }

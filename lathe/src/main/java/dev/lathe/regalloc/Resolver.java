@@ -114,9 +114,13 @@ final class Resolver {
         }
         for (int stay = 0; stay < whereabouts.stayCount(); stay++) {
             connectStay(variable, whereabouts, stay);
+            connectEdges(variable, whereabouts, stay);
         }
         for (int segment = 0; segment < variable.segmentCount(); segment++) {
-            connectSegment(variable, whereabouts, segment);
+            int value = variable.value(segment);
+            if (variable.from(segment) == lifetimes.birthOf(value) - Timeline.WRITE) {
+                connectTie(variable, whereabouts, registers.definition(value), value);
+            }
         }
         for (int index = 0; variable.stackUses != null && index < variable.stackUses.size(); index++) {
             Use use = variable.stackUses.get(index);
@@ -156,24 +160,6 @@ final class Resolver {
         return isAcross ? variable.value(segment) : Operand.NO_REGISTER;
     }
 
-    /** Makes the moves on the edges into a segment's blocks, and from a tied use of the same variable. */
-    private void connectSegment(Variable variable, Whereabouts whereabouts, int segment) {
-        int value = variable.value(segment);
-        int from = variable.from(segment);
-        int birth = lifetimes.birthOf(value);
-        Instruction definition = registers.definition(value);
-        if (from == birth - Timeline.WRITE) {
-            connectTie(variable, whereabouts, definition, value);
-        }
-        for (int block = timeline.blockAt(from); timeline.start(block) < variable.to(segment); block++) {
-            if (block != timeline.blockAt(birth)) {
-                connectEdges(whereabouts, block, value);
-            } else if (definition.isPhi()) {
-                connectPhi(variable, whereabouts, definition);
-            }
-        }
-    }
-
     private void connectTie(Variable variable, Whereabouts whereabouts, Instruction definition, int value) {
         int position = timeline.positionOf(definition);
         for (int index = 0; index < definition.operandCount(); index++) {
@@ -186,25 +172,46 @@ final class Resolver {
         }
     }
 
-    private void connectEdges(Whereabouts whereabouts, int index, int value) {
-        Block block = timeline.block(index);
-        int destination = whereabouts.at(timeline.start(index));
-        for (int predecessor = 0; predecessor < block.predecessorCount(); predecessor++) {
-            carryAlong(block.predecessorEdge(predecessor), whereabouts, value, destination);
-        }
-    }
-
-    private void connectPhi(Variable variable, Whereabouts whereabouts, Instruction phi) {
-        int destination = whereabouts.at(timeline.positionOf(phi));
-        for (int index = 1; index < phi.operandCount(); index++) {
-            if (lifetimes.isCoalesced(phi, index, variable)) {
-                carryAlong(phi.block().predecessorEdge(index - 1), whereabouts, phi.register(index), destination);
+    /** Makes the moves on the edges that lead into a stay, and on those that lead home from it. */
+    private void connectEdges(Variable variable, Whereabouts whereabouts, int stay) {
+        int start = whereabouts.start(stay);
+        int end = whereabouts.end(stay);
+        for (int index = timeline.blockAt(start); timeline.start(index) < end; index++) {
+            Block block = timeline.block(index);
+            for (int edge = 0; timeline.start(index) >= start && edge < block.predecessorCount(); edge++) {
+                int departure = timeline.departure(block.predecessorEdge(edge));
+                if (departure < start || departure >= end) {
+                    carryAlong(
+                            block.predecessorEdge(edge),
+                            variable,
+                            whereabouts.register(stay),
+                            whereabouts.at(departure));
+                }
+            }
+            for (int edge = 0; timeline.end(index) <= end && edge < block.successorCount(); edge++) {
+                int arrival = timeline.arrival(block.successorEdge(edge));
+                if ((arrival < start || arrival >= end) && Location.isSlot(whereabouts.at(arrival))) {
+                    carryAlong(
+                            block.successorEdge(edge), variable, Location.homeOf(variable), whereabouts.register(stay));
+                }
             }
         }
     }
 
-    private void carryAlong(Edge edge, Whereabouts whereabouts, int value, int destination) {
-        int departure = timeline.departure(edge);
-        carry(value, destination, whereabouts.at(departure), departure + 1, edge);
+    /** Nothing is carried if the variable is dead behind the edge, or a transfer fills it there. */
+    private void carryAlong(Edge edge, Variable variable, int destination, int source) {
+        int arrival = timeline.arrival(edge);
+        int value = destination == source ? Operand.NO_REGISTER : variable.valueAt(arrival);
+        if (value == Operand.NO_REGISTER) {
+            return;
+        }
+        if (lifetimes.birthOf(value) == arrival) {
+            Instruction definition = registers.definition(value);
+            if (!definition.isPhi() || !lifetimes.isCoalesced(definition, 1 + edge.predecessorIndex(), variable)) {
+                return;
+            }
+            value = definition.phiInput(edge);
+        }
+        carry(value, destination, source, timeline.departure(edge) + 1, edge);
     }
 }

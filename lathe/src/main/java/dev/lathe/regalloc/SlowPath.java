@@ -28,6 +28,9 @@ final class SlowPath {
     /** How often the part may run for each run of the function. */
     private static final float MOST_FREQUENT = 0.85f;
 
+    /** Each variable is followed block by block, and a prologue is little to a larger function. */
+    private static final int MOST_BLOCKS = 1000;
+
     private static final int INSIDE = 1;
 
     private final Timeline timeline;
@@ -41,7 +44,9 @@ final class SlowPath {
     }
 
     static @Nullable SlowPath find(MachineFunction function, Timeline timeline) {
-        if (!timeline.hasCallBetween(0, timeline.limit()) || needsFrame(function.entry())) {
+        if (timeline.blockCount() > MOST_BLOCKS
+                || !timeline.hasCallBetween(0, timeline.limit())
+                || needsFrame(function.entry())) {
             return null;
         }
         Dominators dominators = Dominators.of(function);
