@@ -49,6 +49,28 @@ join:
   ret void
 }
 
+; Both sides end in the same test and call.
+define void @merged_blocks(i1 %which) nounwind {
+  br i1 %which, label %left, label %right
+left:
+  call void @a()
+  %l = call i1 @test()
+  br i1 %l, label %left_then, label %join
+left_then:
+  call void @c()
+  br label %join
+right:
+  call void @b()
+  %r = call i1 @test()
+  br i1 %r, label %right_then, label %join
+right_then:
+  call void @c()
+  br label %join
+join:
+  notail call void @d()
+  ret void
+}
+
 define void @kept_apart(i1 %which) nounwind {
   br i1 %which, label %left, label %right
 left:
@@ -126,34 +148,49 @@ stop:
 ;> 	retq
 ;> .LB9_2:
 ;> 	.p2align	4
-;> kept_apart:
+;> merged_blocks:
 ;> 	je	.LB10_0
 ;> 	callq	a@PLT
-;> 	callq	c@PLT
-;> 	callq	d@PLT
 ;> 	jmp	.LB10_1
 ;> .LB10_0:
 ;> 	callq	b@PLT
+;> .LB10_1:
+;> 	callq	test@PLT
+;> 	je	.LB10_2
+;> 	callq	c@PLT
+;> .LB10_2:
+;> 	callq	d@PLT
+;> 	retq
+;> .LB10_3:
+;> 	.p2align	4
+;> kept_apart:
+;> 	je	.LB11_0
+;> 	callq	a@PLT
 ;> 	callq	c@PLT
 ;> 	callq	d@PLT
-;> .LB10_1:
+;> 	jmp	.LB11_1
+;> .LB11_0:
+;> 	callq	b@PLT
+;> 	callq	c@PLT
+;> 	callq	d@PLT
+;> .LB11_1:
 ;> 	callq	a@PLT
 ;> 	retq
-;> .LB10_2:
+;> .LB11_2:
 ;> 	.p2align	4
 ;> interpreter:
 ;> 	jmpq	*%rax
 ;> .Laddress11.interpreter.first:
-;> .LB11_0:
+;> .LB12_0:
 ;> 	callq	a@PLT
 ;> 	jmpq	*%rax
 ;> .Laddress11.interpreter.second:
-;> .LB11_1:
+;> .LB12_1:
 ;> 	callq	b@PLT
 ;> 	jmpq	*%rax
 ;> .Laddress11.interpreter.stop:
-;> .LB11_2:
+;> .LB12_2:
 ;> 	retq
-;> .LB11_3:
+;> .LB12_3:
 ;> 	.p2align	4
 ;> handlers:

@@ -37,8 +37,6 @@ import java.util.Set;
  */
 public final class ModuleEmitter {
     private static final Section STACK_NOTE = Section.of(".note.GNU-stack", Section.Type.PROGBITS, 0);
-    private static final Section COMMENT =
-            Section.of(".comment", Section.Type.PROGBITS, Section.STRINGS).merging(1);
 
     /** The numbers of the fragments that belong to no global; the globals' follow. */
     private static final int OPENING = 0;
@@ -172,9 +170,8 @@ public final class ModuleEmitter {
                 producers.add(producer.text());
             }
         }
-        if (!producers.isEmpty()) {
-            output.switchTo(COMMENT);
-            output.bytes("\0" + String.join("\0", producers) + "\0");
+        for (String producer : producers) {
+            output.identify(producer);
         }
     }
 

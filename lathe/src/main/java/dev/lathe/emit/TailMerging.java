@@ -15,6 +15,7 @@ import dev.lathe.mir.UnwindState;
 import dev.lathe.target.PassContext;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The blocks are entered, last instruction first, into a trie, so each finds its longest match among those before it
  * in the time that it takes to compare them. A path of the trie is only extended when a second block follows it.
+ * Where whole blocks become one, their predecessors have equal successors in turn, so tails of several blocks merge too.
  */
 final class TailMerging {
     /** The fewest instructions, a jump not counted, that are worth the jump to them. */
@@ -90,6 +92,10 @@ final class TailMerging {
     private final UnwindStates frames;
     private final BlockFrequency frequencies;
     private final Map<Node, Node> trie = new HashMap<>();
+    private final List<Block> pending = new ArrayList<>();
+
+    /** The blocks that could have no twin when their turn came. */
+    private final BitSet passedOver = new BitSet();
 
     private TailMerging(PassContext context) {
         this.context = context;
@@ -99,20 +105,24 @@ final class TailMerging {
 
     /** Tells whether it changed anything. It may leave blocks that only jump. */
     static boolean run(PassContext context) {
-        List<Block> candidates = new ArrayList<>();
-        for (Block block : Loops.of(context.function()).blocks()) {
-            if (mayHaveTwin(block)) {
-                candidates.add(block);
-            }
+        int candidates = 0;
+        for (Block block : context.function().blocks()) {
+            candidates += mayHaveTwin(block) ? 1 : 0;
         }
-        if (candidates.size() < 2) {
-            return false;
-        }
-        TailMerging merging = new TailMerging(context);
+        return candidates >= 2 && new TailMerging(context).enterAll();
+    }
+
+    /** Successors come first. The copy that stays is the first entered, and so the likeliest to fall through. */
+    private boolean enterAll() {
         boolean changed = false;
-        // The copy that stays is the first entered, and a late one is the likelier to fall through to the successor.
-        for (Block block : candidates.reversed()) {
-            changed |= merging.enter(block);
+        pending.addAll(Loops.of(context.function()).blocks());
+        while (!pending.isEmpty()) {
+            Block block = pending.removeLast();
+            if (mayHaveTwin(block)) {
+                changed |= enter(block);
+            } else {
+                passedOver.set(block.id());
+            }
         }
         return changed;
     }
@@ -187,7 +197,28 @@ final class TailMerging {
             block.terminator().erase();
         }
         builder.atEnd(block).jump(shared);
+        if (block.first() == block.last()) {
+            bypass(block, shared);
+        }
         context.statistics().count("layout.merged-tails");
+    }
+
+    /** Leads the edges into a block that has become a mere jump to its target, so that their blocks may be twins too. */
+    private void bypass(Block block, Block target) {
+        if (target.predecessorCount() == 2) {
+            for (int index = 0; index < 2; index++) {
+                Block predecessor = target.predecessor(index);
+                if (passedOver.get(predecessor.id())) {
+                    passedOver.clear(predecessor.id());
+                    pending.add(predecessor);
+                }
+            }
+        }
+        for (int index = block.predecessorCount() - 1; index >= 0; index--) {
+            if (block.predecessorEdge(index).kind() == Edge.Kind.NORMAL) {
+                block.predecessorEdge(index).redirect(target);
+            }
+        }
     }
 
     private static boolean isMergeable(Instruction instruction) {

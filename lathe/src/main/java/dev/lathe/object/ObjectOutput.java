@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ObjectOutput implements Output {
     private static final int PATIENT_ROUNDS = 24;
+    private static final Section COMMENT =
+            Section.of(".comment", Section.Type.PROGBITS, Section.STRINGS).merging(1);
 
     private final Architecture architecture;
     private final String labelPrefix;
@@ -163,6 +165,14 @@ public final class ObjectOutput implements Output {
         if (alignment > 1 && !piece.isEmpty()) {
             piece.add(new Span.Padding(alignment, fill, limit));
         }
+    }
+
+    @Override
+    public void identify(String producer) {
+        Piece before = current;
+        switchTo(COMMENT);
+        bytes((piece().isEmpty() ? "\0" : "") + producer + "\0");
+        current = before;
     }
 
     @Override

@@ -60,6 +60,9 @@ public sealed interface Output permits ObjectOutput, TextOutput {
         align(alignment, DEFAULT_FILL, alignment);
     }
 
+    /** Names a tool that had a part in making the code. */
+    void identify(String producer);
+
     /** Opens the call frame information of a routine that starts here, in the state of {@link FrameConvention}. */
     void startFrame();
 

@@ -210,6 +210,13 @@ public final class TextOutput implements Output {
     }
 
     @Override
+    public void identify(String producer) {
+        directive(".ident");
+        string(producer, 0, producer.length());
+        endLine();
+    }
+
+    @Override
     public void startFrame() {
         text.append("\t.cfi_startproc\n");
     }
