@@ -129,8 +129,11 @@ final class ConstantEvaluator {
         if (subtrahend.modifier() != SymbolModifier.NONE) {
             throw inexpressible();
         }
-        Expression negated =
-                new Expression(subtrahend.base(), SymbolModifier.NONE, subtrahend.symbol(), -subtrahend.addend());
+        Expression negated = new Expression(
+                /* symbol= */ subtrahend.base(),
+                SymbolModifier.NONE,
+                /* base= */ subtrahend.symbol(),
+                -subtrahend.addend());
         Expression result = sum(operand(instruction, 0, lane), negated);
         // A function of another image has no fixed distance from here, but its stub has, and serves as well.
         boolean needsStub = result.base() != null
