@@ -102,7 +102,8 @@ final class CommandLine {
                         isSet(Flag.TRAP_UNREACHABLE),
                         value(Flag.SYNTAX).equals("intel"),
                         isSet(Flag.VERIFY),
-                        /* inProcess= */ false),
+                        /* inProcess= */ false,
+                        value(Flag.PATCHPOINT_LIVENESS).isEmpty() || isSet(Flag.PATCHPOINT_LIVENESS)),
                 writesAssembly() ? Settings.Format.ASSEMBLY : Settings.Format.OBJECT,
                 threads(),
                 new Settings.Inspection(

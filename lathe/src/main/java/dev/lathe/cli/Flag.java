@@ -19,6 +19,8 @@ enum Flag {
     FUNCTION_SECTIONS("function-sections", "", "Give each function a section of its own"),
     DATA_SECTIONS("data-sections", "", "Give each variable a section of its own"),
     TRAP_UNREACHABLE("trap-unreachable", "", "Emit a trap for 'unreachable'"),
+    PATCHPOINT_LIVENESS(
+            "enable-patchpoint-liveness", "", "List the live registers of patchpoints; '=false' turns it off"),
     SYNTAX("x86-asm-syntax", "att|intel", "The syntax of assembly text (default att)"),
     VERIFY("verify-machineinstrs", "", "Verify the machine IR after every pass"),
     PRINT_AFTER_ALL("print-after-all", "", "Print the machine IR after every pass"),

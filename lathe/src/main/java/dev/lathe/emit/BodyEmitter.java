@@ -13,6 +13,7 @@ import dev.lathe.object.Symbol;
 import dev.lathe.object.TextOutput;
 import dev.lathe.target.InstructionEmitter;
 import dev.lathe.target.PassContext;
+import dev.lathe.target.Target;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class BodyEmitter {
     private final MachineFunction function;
+    private final Target target;
     private final InstructionEmitter machine;
     private final boolean trapsOnUnreachable;
     private final Output output;
@@ -39,6 +41,7 @@ final class BodyEmitter {
 
     BodyEmitter(PassContext context, Output output, boolean unwinds, @Nullable ExceptionTable exceptions) {
         this.function = context.function();
+        this.target = context.target();
         this.machine = context.target().emitter();
         this.trapsOnUnreachable = context.options().trapsOnUnreachable();
         this.output = output;
@@ -108,7 +111,9 @@ final class BodyEmitter {
                 if (exceptions != null) {
                     exceptions.before(instruction);
                 }
-                if (output instanceof ObjectOutput object) {
+                if (instruction.operation() == Operation.STACK_MAP) {
+                    new StackMapEmitter(target, output).emit(instruction);
+                } else if (output instanceof ObjectOutput object) {
                     machine.encode(instruction, object);
                 } else {
                     machine.print(instruction, (TextOutput) output);

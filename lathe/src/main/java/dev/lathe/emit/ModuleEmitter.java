@@ -49,6 +49,7 @@ public final class ModuleEmitter {
     private final GlobalSymbols symbols;
     private final boolean asText;
     private final SectionChooser sections;
+    private final StackMapSection stackMaps = new StackMapSection();
     private final IdentityHashMap<Global, Integer> numbers = new IdentityHashMap<>();
 
     public ModuleEmitter(IrModule module, Target target, CodeOptions options, GlobalSymbols symbols, boolean asText) {
@@ -79,7 +80,9 @@ public final class ModuleEmitter {
         try {
             Output output = outputFor(function);
             new FunctionEmitter(function, context, module, sections, output).emit();
-            return output.finish();
+            Fragment fragment = output.finish();
+            stackMaps.add(fragment, context);
+            return fragment;
         } catch (CompileException failure) {
             throw failure.orAt(function.position());
         }
@@ -157,6 +160,7 @@ public final class ModuleEmitter {
                 Linkages.describe(global, symbols.of(global), output);
             }
         }
+        stackMaps.write(fragments, output, options.inProcess());
         identifyProducers(output);
         machine.describeModule(module, output);
         output.switchTo(STACK_NOTE);

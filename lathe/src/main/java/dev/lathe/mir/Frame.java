@@ -23,7 +23,9 @@ public final class Frame {
         /** It calls a function that returns twice, so no two objects may share their room. */
         RETURNS_TWICE,
         /** It must save every callee-saved register, used or not. */
-        SAVES_ALL
+        SAVES_ALL,
+        /** It has stack maps, patchpoints or statepoints, which describe the frame. */
+        STACK_MAPS
     }
 
     private final List<FrameObject> objects = new ArrayList<>();

@@ -31,7 +31,8 @@ final class BlockCopier {
                 case CALL -> canCopyCall(cursor) ? cursor.operandCount() + 2 : limit + 1;
                 case INTRINSIC -> cursor.hasSideEffects() ? limit + 1 : 1;
                 case SWITCH -> 1;
-                case PARAMETERS, LANDING_PAD, INLINE_ASSEMBLY, STACK_ALLOCATE, JUMP_TABLE, INDIRECT_JUMP -> limit + 1;
+                case PARAMETERS, LANDING_PAD, INLINE_ASSEMBLY, STACK_MAP, STACK_ALLOCATE, JUMP_TABLE, INDIRECT_JUMP ->
+                    limit + 1;
                 default -> 1;
             };
         }

@@ -1,6 +1,7 @@
 package dev.lathe.pipeline;
 
 import dev.lathe.emit.BlockLayout;
+import dev.lathe.emit.LiveOuts;
 import dev.lathe.frame.FrameLayout;
 import dev.lathe.legalize.Legalizer;
 import dev.lathe.legalize.calls.CallLowering;
@@ -91,6 +92,7 @@ public final class Passes {
         passes.add(new Pass("lay-out-frame", 0, FrameLayout::run));
         passes.add(new Pass("lay-out-blocks", 0, BlockLayout::run));
         passes.addAll(target.passes(Target.Slot.AFTER_LAYOUT));
+        passes.add(new Pass("find-live-outs", 0, LiveOuts::run));
         return List.copyOf(passes);
     }
 }

@@ -7,6 +7,7 @@ package dev.lathe.target;
  * @param framePointer {@code none}, {@code non-leaf} or {@code all}, for functions that do not say
  * @param verifies whether machine IR is verified after every pass, and the allocator checked
  * @param inProcess whether the code is loaded into this process, where only its own definitions are sure to be near
+ * @param patchpointLiveness whether the records of patchpoints list the registers that are live after them
  */
 public record CodeOptions(
         int level,
@@ -17,7 +18,32 @@ public record CodeOptions(
         boolean trapsOnUnreachable,
         boolean intelSyntax,
         boolean verifies,
-        boolean inProcess) {
+        boolean inProcess,
+        boolean patchpointLiveness) {
     public static final CodeOptions DEFAULT =
             new CodeOptions(2, false, "none", false, false, false, false, false, false);
+
+    /** With the liveness of patchpoints, which only the command line turns off. */
+    public CodeOptions(
+            int level,
+            boolean positionIndependent,
+            String framePointer,
+            boolean functionSections,
+            boolean dataSections,
+            boolean trapsOnUnreachable,
+            boolean intelSyntax,
+            boolean verifies,
+            boolean inProcess) {
+        this(
+                level,
+                positionIndependent,
+                framePointer,
+                functionSections,
+                dataSections,
+                trapsOnUnreachable,
+                intelSyntax,
+                verifies,
+                inProcess,
+                true);
+    }
 }

@@ -28,6 +28,9 @@ public interface FrameLowering {
             boolean hasAssembly,
             List<Instruction> exits) {}
 
+    /** A register and a distance from its value. */
+    record Address(int base, long offset) {}
+
     /** Writes the code of one function's frame. Each instruction that changes the {@link UnwindState} carries it. */
     interface Writer {
         /** Whether the frame may be set up later than at the entry, and taken down before the return. */
@@ -44,6 +47,12 @@ public interface FrameLowering {
          * @param hasFrame false where the stack is as at the entry, and the operand therefore a stack parameter
          */
         void replaceFrameOperand(Instruction instruction, int index, boolean hasFrame);
+
+        /** Where a stack map says that an object is: from the stack pointer, if that is a known distance away. */
+        Address describedAddress(FrameObject object, long offset);
+
+        /** How far the stack pointer lies below where it was on entry, or -1 if that varies. */
+        long describedSize();
 
         /** Completes a call, a return or inline assembly, now that the frame is known. It may split the block. */
         void finish(Instruction instruction);

@@ -153,10 +153,12 @@ final class BodyTranslator {
 
     private void allocate(IrInstruction alloca, IrBlock block) {
         if (block.id() != 0 || !MemoryInstructions.hasFixedSize(alloca, translation.layout)) {
+            translation.stackMaps.noteAllocation(alloca, null);
             memory.allocateDynamically(alloca);
             return;
         }
         FrameObject object = memory.allocateInFrame(alloca);
+        translation.stackMaps.noteAllocation(alloca, object);
         if (inlined != null) {
             inlined.adopt(object);
         }

@@ -42,11 +42,15 @@ final class Calls {
         Value target = Unwinding.withoutCasts(call.operand(0));
         Detail.Call detail = call.detail(Detail.Call.class);
         if (target instanceof IrFunction function && function.isIntrinsic()) {
-            new IntrinsicCall(walk, call, function).translate();
+            if (StackMapCalls.handles(function)) {
+                translation.stackMaps.translate(walk, call, function, unwinding);
+            } else {
+                new IntrinsicCall(walk, call, function).translate();
+            }
             return true;
         }
-        refuseBundles(detail);
         if (target instanceof InlineAssembly) {
+            refuseBundles(detail);
             new AssemblyCalls(walk, translation.target.assemblyConstraints()).call(call, unwinding);
             return true;
         }
@@ -58,7 +62,8 @@ final class Calls {
         }
         Unwinding exceptions = unwinding == null || attributes.has("nounwind") ? null : unwinding;
         int[] arguments = values.fieldsOf(call, 1, detail.argumentCount());
-        Outline outline = callee == null ? null : translation.inlining.choose(walk, call, block, callee);
+        boolean mayInline = translation.stackMaps.admit(detail);
+        Outline outline = callee == null || !mayInline ? null : translation.inlining.choose(walk, call, block, callee);
         if (outline != null) {
             boolean isTailCall = tailOf(detail) == CallSite.Tail.ALLOWED;
             int[] results = new InlinedCall(walk, outline, exceptions, isTailCall).expand(arguments);
@@ -68,6 +73,7 @@ final class Calls {
             return results != null;
         }
         Instruction instruction = emit(call, callee, attributes, arguments);
+        translation.stackMaps.noteCall(walk, call, block, instruction);
         if (exceptions != null) {
             exceptions.guard(instruction);
         }
@@ -83,9 +89,12 @@ final class Calls {
 
     static void refuseBundles(Detail.Call call) {
         if (!call.bundles().isEmpty()) {
-            throw new UnsupportedInputException(
-                    null, "the operand bundle '" + call.bundles().getFirst().tag() + "' is not supported");
+            throw unsupported(call.bundles().getFirst());
         }
+    }
+
+    static UnsupportedInputException unsupported(Detail.Bundle bundle) {
+        return new UnsupportedInputException(null, "the operand bundle '" + bundle.tag() + "' is not supported");
     }
 
     private Instruction emit(IrInstruction call, @Nullable IrFunction callee, Attributes attributes, int[] arguments) {

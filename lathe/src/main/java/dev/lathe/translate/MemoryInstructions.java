@@ -25,6 +25,7 @@ import dev.lathe.mir.InstructionFlags;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.MemoryAccess;
 import dev.lathe.mir.Operation;
+import dev.lathe.translate.gc.StackRoots;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -129,7 +130,9 @@ final class MemoryInstructions {
     }
 
     private boolean isCopiedAsBlock(IrType type, MemoryAccess access) {
-        return Types.fieldCount(type) > MOST_FIELDS_COPIED_SINGLY && access.addressSpace() == 0;
+        return Types.fieldCount(type) > MOST_FIELDS_COPIED_SINGLY
+                && access.addressSpace() == 0
+                && !StackRoots.holdsReferences(type);
     }
 
     private int useCount(IrInstruction value) {

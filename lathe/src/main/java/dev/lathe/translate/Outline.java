@@ -16,11 +16,12 @@ record Outline(
         BodyOrder order,
         @Nullable Summary summary) {
     static Outline plain(IrFunction function) {
-        Body body = function.body();
+        Body body = StackMapCalls.prepare(function, function.body());
         return new Outline(function, body, new BodyOrder(body), null);
     }
 
-    static Outline summarized(IrFunction function, Body body, DataLayout layout) {
+    static Outline summarized(IrFunction function, Body given, DataLayout layout) {
+        Body body = StackMapCalls.prepare(function, given);
         BodyOrder order = new BodyOrder(body);
         return new Outline(function, body, order, new Summarizer(function, body, order, layout).summarize());
     }

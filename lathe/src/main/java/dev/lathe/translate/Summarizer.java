@@ -227,6 +227,8 @@ final class Summarizer {
     private int call(IrInstruction call, IrBlock block) {
         Detail.Call detail = call.detail(Detail.Call.class);
         Attributes attributes = detail.signature().attributes();
+        summary.needsOwnFrame |= !detail.bundles().isEmpty()
+                && !MapArguments.bundle(call, MapArguments.DEOPT).tag().isEmpty();
         summary.needsOwnFrame |= detail.tail() == Detail.TailKind.MUSTTAIL || Calls.returnsTwice(call);
         if (!(call.operand(0) instanceof IrFunction callee)) {
             summary.effects |= effectsStatedBy(attributes);
@@ -267,6 +269,12 @@ final class Summarizer {
         String name = callee.name();
         if (name.startsWith("llvm.lifetime.") || name.equals("llvm.assume")) {
             return 0;
+        }
+        if (StackMapCalls.handles(callee)) {
+            // A record belongs to the function that it is written in.
+            summary.needsOwnFrame = true;
+            summary.effects |= Summary.ANY_EFFECT;
+            return 1;
         }
         if (name.startsWith("llvm.expect.") && call.operandCount() > 1) {
             origins[call.id()] = originOf(call.operand(1));

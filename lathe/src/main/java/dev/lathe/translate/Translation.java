@@ -47,6 +47,7 @@ final class Translation {
     final StackObjects stack;
     final Prototypes prototypes;
     final Inlining inlining;
+    final StackMapCalls stackMaps;
     /** Null where an optimizer has already made what use it could of {@code !tbaa}. */
     final @Nullable AliasTypes aliasTypes;
 
@@ -72,6 +73,7 @@ final class Translation {
         stack = new StackObjects(this);
         prototypes = new Prototypes(types, layout);
         inlining = new Inlining(this);
+        stackMaps = new StackMapCalls(this);
         aliasTypes = level > 0 && module.survey().isOptimizable(root.function()) ? new AliasTypes() : null;
     }
 
@@ -93,6 +95,7 @@ final class Translation {
         if (level > 0) {
             branches.estimate(function);
         }
+        stackMaps.finish();
     }
 
     /** A constant of a pointer's width. */

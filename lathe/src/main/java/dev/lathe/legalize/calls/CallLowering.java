@@ -91,6 +91,7 @@ public final class CallLowering {
             machine.lowerByAbi(context, instruction);
         }
         List<Instruction> exits = lowerCalls(own);
+        StackMapLowering.lowerAll(context, addressType);
         for (Instruction exit : returns) {
             if (exit.isPlaced()) {
                 own.lowerReturn(exit);

@@ -268,6 +268,20 @@ final class X86FrameWriter implements FrameLowering.Writer {
         }
     }
 
+    @Override
+    public FrameLowering.Address describedAddress(FrameObject object, long offset) {
+        X86FrameShape.Place place = shape.of(object, offset);
+        long framePointerHeight = shape.pushedDepth + shape.adjustment - shape.framePointerDepth();
+        return place.base() == RBP && shape.isFixed()
+                ? new FrameLowering.Address(RSP, place.offset() + framePointerHeight)
+                : new FrameLowering.Address(place.base(), place.offset());
+    }
+
+    @Override
+    public long describedSize() {
+        return shape.isFixed() ? shape.pushedDepth + shape.adjustment - Long.BYTES : -1;
+    }
+
     /** Leaves the flags alone. */
     private void farAddress(int register, int base, long offset) {
         builder.emit(X86Opcodes.MOVABS64ri, physical(register), function.immediate(offset));
