@@ -8,25 +8,38 @@ import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterTable;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An address in a loop as {@code pointer + counter * stride + rest + constant}, where only the counter, or else the
- * pointer, changes from trip to trip.
+ * An address in a loop as {@code pointer + counter * stride + invariants + constant}, where only the
+ * counter changes from trip to trip.
  */
 final class LinearForm {
     private static final int DEEPEST = 8;
     private static final int MOST_TERMS = 6;
 
     /** {@code register * factor * scale}. The factor is an invariant register, or none for 1. */
-    record Term(int register, int factor, long scale) {}
+    record Term(int register, int factor, long scale) {
+        /** Written out, as is {@link #hashCode}, because linking a record's own takes longer than the whole pass. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Term that
+                    && register == that.register
+                    && factor == that.factor
+                    && scale == that.scale;
+        }
+
+        @Override
+        public int hashCode() {
+            return (register * 31 + factor) * 31 + Long.hashCode(scale);
+        }
+    }
 
     private final Loop loop;
     private final RegisterTable registers;
-    private final List<Term> rest = new ArrayList<>();
+    private final List<Term> origin = new ArrayList<>();
     private int pointer;
     private @Nullable Induction counter;
     private @Nullable Term stride;
@@ -44,12 +57,9 @@ final class LinearForm {
         if (!form.add(address, NO_REGISTER, 1, 0) || form.counter == null || form.pointer == NO_REGISTER) {
             return null;
         }
-        form.rest.sort(Comparator.comparingInt(Term::register));
+        form.origin.sort((first, second) -> Integer.compare(first.register, second.register));
+        form.origin.addFirst(new Term(form.pointer, NO_REGISTER, 1));
         return form;
-    }
-
-    int pointer() {
-        return pointer;
     }
 
     Induction counter() {
@@ -61,8 +71,9 @@ final class LinearForm {
         return Objects.requireNonNull(stride);
     }
 
-    List<Term> rest() {
-        return rest;
+    /** The pointer, and then the other invariants. */
+    List<Term> origin() {
+        return origin;
     }
 
     long constant() {
@@ -134,12 +145,12 @@ final class LinearForm {
         if (registers.type(value).isPointer()) {
             pointer = value;
         } else if (definition.operation() != Operation.CONSTANT) {
-            rest.add(new Term(value, factor, scale));
+            origin.add(new Term(value, factor, scale));
         } else if (factor != NO_REGISTER) {
-            rest.add(new Term(factor, NO_REGISTER, scale * definition.immediate(1)));
+            origin.add(new Term(factor, NO_REGISTER, scale * definition.immediate(1)));
         } else {
             constant += scale * definition.immediate(1);
         }
-        return rest.size() <= MOST_TERMS;
+        return origin.size() <= MOST_TERMS;
     }
 }

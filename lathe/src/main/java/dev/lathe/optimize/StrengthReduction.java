@@ -45,8 +45,6 @@ public final class StrengthReduction {
     /** Larger loops are seldom bound by their address arithmetic, and have no registers to spare. */
     private static final int MOST_BLOCKS = 32;
 
-    private record Origin(int pointer, List<LinearForm.Term> rest) {}
-
     private record Address(Instruction definition, LinearForm form) {}
 
     private final PassContext context;
@@ -55,7 +53,7 @@ public final class StrengthReduction {
     private final RegisterTable registers;
     private final Builder builder;
     private final BlockFrequency frequencies;
-    private final Map<LinearForm.Term, Map<Origin, List<Address>>> byStride = new LinkedHashMap<>();
+    private final Map<LinearForm.Term, Map<List<LinearForm.Term>, List<Address>>> byStride = new LinkedHashMap<>();
     private final Set<Instruction> seen = new HashSet<>();
     private final Set<LinearForm.Term> unfoldedStrides = new HashSet<>();
     private @Nullable LoopPressure pressure;
@@ -73,7 +71,7 @@ public final class StrengthReduction {
         Loops loops = Loops.of(context.function());
         for (Loop loop : loops.all()) {
             Block preheader = loop.preheader();
-            if (preheader == null || Induction.allOf(loop).isEmpty()) {
+            if (preheader == null) {
                 continue;
             }
             if (loop.isInnermost() && loop.blocks().size() <= MOST_BLOCKS) {
@@ -111,17 +109,19 @@ public final class StrengthReduction {
         if (form.stride().factor() != NO_REGISTER
                 || !context.target().costs().foldsIndex(form.stride().scale(), accessed)) {
             unfoldedStrides.add(form.stride());
+        } else if (form.origin().size() == 1 && form.constant() == 0) {
+            return;
         }
         byStride.computeIfAbsent(form.stride(), _ -> new LinkedHashMap<>())
-                .computeIfAbsent(new Origin(form.pointer(), form.rest()), _ -> new ArrayList<>())
+                .computeIfAbsent(form.origin(), _ -> new ArrayList<>())
                 .add(new Address(address, form));
     }
 
-    private void rewrite(LinearForm.Term stride, Map<Origin, List<Address>> origins) {
+    private void rewrite(LinearForm.Term stride, Map<List<LinearForm.Term>, List<Address>> origins) {
         int sumCount = 0;
         int mostCost = 0;
-        for (Map.Entry<Origin, List<Address>> entry : origins.entrySet()) {
-            sumCount += entry.getKey().rest.isEmpty() ? 0 : 1;
+        for (Map.Entry<List<LinearForm.Term>, List<Address>> entry : origins.entrySet()) {
+            sumCount += entry.getKey().size() > 1 ? 1 : 0;
             for (Address address : entry.getValue()) {
                 mostCost = Math.max(mostCost, address.form.cost());
             }
@@ -173,10 +173,10 @@ public final class StrengthReduction {
     }
 
     /** Builds before the loop. */
-    private int sumOf(Origin origin) {
+    private int sumOf(List<LinearForm.Term> origin) {
         builder.before(beforeLoop);
-        int sum = origin.pointer;
-        for (LinearForm.Term term : origin.rest) {
+        int sum = origin.getFirst().register();
+        for (LinearForm.Term term : origin.subList(1, origin.size())) {
             sum = builder.binary(Operation.POINTER_ADD, sum, scaled(term.register(), term));
         }
         return sum;
