@@ -13,9 +13,6 @@ import org.jspecify.annotations.Nullable;
  * <p>The loop ends because an interval only evicts lighter ones, and is divided a bounded number of times.
  */
 final class Assigner {
-    /** What saving and restoring one more callee-saved register costs, given that later intervals can share it. */
-    static final float COST_OF_SAVING = 1;
-
     /** An interval must be this much heavier than one that it evicts, so near equals do not take turns. */
     static final float EVICTION_MARGIN = 1.05f;
 
@@ -31,7 +28,6 @@ final class Assigner {
     private final Spiller spiller;
     private final BlockSplitter blockSplitter;
     private final boolean optimizes;
-    private final @Nullable SlowPath slowPath;
     private final List<Interval> intervals = new ArrayList<>();
     private final List<Interval> occupants = new ArrayList<>();
     private @Nullable RegionSplitter regionSplitter;
@@ -44,11 +40,10 @@ final class Assigner {
         spiller = new Spiller(context, timeline);
         blockSplitter = new BlockSplitter(timeline, occupancy, preferences);
         optimizes = context.optimizes();
-        slowPath = optimizes ? SlowPath.find(context.function(), timeline) : null;
     }
 
     /** Gives every interval that was ever made; those that were divided or left at home have no register. */
-    List<Interval> run(List<Variable> variables) {
+    List<Interval> run(List<Variable> variables, @Nullable SlowPath slowPath) {
         for (Variable variable : variables) {
             Interval whole = variable.wholeInterval();
             Interval[] pieces = slowPath == null ? null : slowPath.divide(whole);
@@ -87,7 +82,7 @@ final class Assigner {
     private void allocate(Interval interval) {
         boolean isMinimal = interval.scope == Interval.Scope.MINIMAL;
         preferences.consider(interval);
-        int register = preferences.bestFree(interval, isMinimal || interval.spillCost >= COST_OF_SAVING);
+        int register = preferences.bestFree(interval, isMinimal || interval.spillCost >= preferences.costOfSaving());
         if (register == Operand.NO_REGISTER && !interval.isDeferred) {
             register = evictFor(interval);
         }

@@ -49,7 +49,7 @@ final class BlockSplitter {
         int[] gapStarts = gapStarts(interval.uses);
         BitSet best = null;
         for (int register : preferences.order(interval.variable.registerClass)) {
-            boolean isOnOffer = !occupancy.isUnsaved(register) || interval.spillCost >= Assigner.COST_OF_SAVING;
+            boolean isOnOffer = !occupancy.isUnsaved(register) || interval.spillCost >= preferences.costOfSaving();
             BitSet breaks = isOnOffer ? blockedGaps(interval, gapStarts, register) : null;
             if (breaks != null && (best == null || breaks.cardinality() < best.cardinality())) {
                 best = breaks;

@@ -2,6 +2,7 @@ package dev.lathe.regalloc;
 
 import dev.lathe.mir.Frame;
 import dev.lathe.mir.FrameObject;
+import dev.lathe.mir.RegisterFile;
 
 /** Says in an {@code int} where a value is: a physical register if positive, a frame object if negative. */
 final class Location {
@@ -28,6 +29,12 @@ final class Location {
 
     static boolean isSlot(int location) {
         return location < 0;
+    }
+
+    static boolean overlap(RegisterFile file, int first, int second) {
+        return (isRegister(first) && isRegister(second))
+                ? file.overlap(first, second)
+                : (isSlot(first) && first == second);
     }
 
     static int slotId(int location) {

@@ -90,7 +90,7 @@ final class MoveScheduler {
     }
 
     private @Nullable Move schedule(Move moves, int following) {
-        if (moves.next == null && isDirect(moves) && !overlapsItself(moves)) {
+        if (moves.next == null && isDirect(moves) && !Location.overlap(file, moves.source, moves.destination)) {
             return moves;
         }
         position = following;
@@ -112,12 +112,6 @@ final class MoveScheduler {
             }
         }
         return first;
-    }
-
-    private boolean overlapsItself(Move move) {
-        return Location.isRegister(move.source)
-                && Location.isRegister(move.destination)
-                && file.overlap(move.source, move.destination);
     }
 
     private int[] keys(int location) {
@@ -259,8 +253,7 @@ final class MoveScheduler {
             return;
         }
         int spare = spareRegister(move.registerClass, true);
-        if (spare != Operand.NO_REGISTER
-                && !(Location.isRegister(move.destination) && file.overlap(spare, move.destination))) {
+        if (spare != Operand.NO_REGISTER && !Location.overlap(file, spare, move.destination)) {
             append(move.between(spare, move.source));
             append(move.between(move.destination, spare));
             return;
@@ -276,7 +269,7 @@ final class MoveScheduler {
 
     private int registerApartFrom(Move move) {
         for (int register : preferences.order(move.registerClass)) {
-            if (!Location.isRegister(move.destination) || !file.overlap(register, move.destination)) {
+            if (!Location.overlap(file, register, move.destination)) {
                 return register;
             }
         }

@@ -65,7 +65,7 @@ final class OperandChecker {
         for (int other = 0; Operand.isDefinition(operand) && other < instruction.operandCount(); other++) {
             if (other != index
                     && mustBeApart(instruction, index, other)
-                    && overlap(location, allocation.location(position, other))) {
+                    && Location.overlap(file, location, allocation.location(position, other))) {
                 throw fault(instruction, index, "overlaps operand " + other);
             }
         }
@@ -114,15 +114,9 @@ final class OperandChecker {
         return Operand.isEarlyClobber(written) && !isItsOwnInput;
     }
 
-    private boolean overlap(int first, int second) {
-        return (Location.isRegister(first) && Location.isRegister(second))
-                ? file.overlap(first, second)
-                : (Location.isSlot(first) && first == second);
-    }
-
     private boolean isReserved(int location) {
         for (int register : reserved) {
-            if (overlap(location, register)) {
+            if (Location.overlap(file, location, register)) {
                 return true;
             }
         }

@@ -19,6 +19,7 @@ final class Preferences {
     private final RegisterFile file;
     private final Occupancy occupancy;
     private final RegisterSet calleeSaved;
+    private final float prologueFrequency;
     private final int[] @Nullable [] orders;
     private final float[] savings;
     /** The registers that have savings, the best first. */
@@ -26,13 +27,19 @@ final class Preferences {
 
     private int favouriteCount;
 
-    Preferences(RegisterFile file, Occupancy occupancy, RegisterSet calleeSaved) {
+    Preferences(RegisterFile file, Occupancy occupancy, RegisterSet calleeSaved, float prologueFrequency) {
+        this.prologueFrequency = prologueFrequency;
         this.file = file;
         this.occupancy = occupancy;
         this.calleeSaved = calleeSaved;
         orders = new int[file.classes().size()][];
         savings = new float[file.limit()];
         favourites = new int[file.limit()];
+    }
+
+    /** Saving and restoring one more callee-saved register counts as one instruction, since later intervals share it. */
+    float costOfSaving() {
+        return prologueFrequency;
     }
 
     /** The registers of a class that are not reserved, the callee-saved ones last. The array is shared. */

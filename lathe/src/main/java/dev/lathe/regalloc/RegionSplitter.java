@@ -84,7 +84,7 @@ final class RegionSplitter implements MinimumCut.Graph {
         int best = Operand.NO_REGISTER;
         float bestGain = 0;
         for (int candidate : mostPromising(order)) {
-            float charge = (occupancy.isUnsaved(candidate) ? Assigner.COST_OF_SAVING : 0) / scale;
+            float charge = (occupancy.isUnsaved(candidate) ? preferences.costOfSaving() : 0) / scale;
             float gain = attempt(candidate, 0, bestGain + charge);
             if (gain > 0) {
                 bestGain = gain - charge;

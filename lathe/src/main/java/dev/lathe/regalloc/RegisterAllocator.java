@@ -51,18 +51,23 @@ public final class RegisterAllocator {
         RegisterSet calleeSaved = context.target().conventions().calleeSaved(function);
         Occupancy occupancy =
                 new Occupancy(file, timeline, context.target().frames().reservedRegisters(context), calleeSaved);
-        Preferences preferences = new Preferences(file, occupancy, calleeSaved);
+        SlowPath slowPath = context.optimizes() ? SlowPath.find(function, timeline) : null;
+        Preferences preferences =
+                new Preferences(file, occupancy, calleeSaved, slowPath == null ? 1 : slowPath.frequency());
         Allocation allocation = new Allocation(function, timeline);
         List<Transfer> transfers = UseCollector.run(allocation, lifetimes, occupancy);
 
         List<Variable> variables = lifetimes.variables();
-        List<Interval> intervals = new Assigner(context, timeline, occupancy, preferences).run(variables);
+        List<Interval> intervals = new Assigner(context, timeline, occupancy, preferences).run(variables, slowPath);
         if (context.optimizes()) {
             Recoloring.run(intervals, occupancy, preferences);
         }
         Resolver.run(allocation, lifetimes, variables, intervals, transfers);
         MoveScheduler.run(context, allocation, occupancy, preferences);
         ThreeAddressForms.run(context.target().allocation(), allocation, lifetimes, occupancy);
+        if (context.optimizes()) {
+            ReloadForwarding.run(allocation);
+        }
         return allocation;
     }
 }

@@ -67,6 +67,10 @@ final class SlowPath {
         return start != null && isRare ? new SlowPath(timeline, dominators, start) : null;
     }
 
+    float frequency() {
+        return timeline.cost(timeline.indexOf(start));
+    }
+
     private static boolean needsFrame(Block block) {
         for (Instruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
             if (instruction.has(Property.CALLS) && !instruction.has(Property.RETURNS)) {

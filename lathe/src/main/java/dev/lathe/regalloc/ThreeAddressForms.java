@@ -111,6 +111,6 @@ final class ThreeAddressForms {
     }
 
     private boolean overlaps(int location, int register) {
-        return Location.isRegister(location) && file.overlap(location, register);
+        return Location.overlap(file, location, register);
     }
 }
