@@ -60,7 +60,6 @@ define void @bare() naked "frame-pointer"="all" {
 ;> 	je	.LB5_0
 ;> 	pushq	%rbx
 ;> 	movq	%rdi, %rbx
-;> 	movq	%rbx, %rdi
 ;> 	callq	use@PLT
 ;> 	movq	%rbx, %rax
 ;> 	popq	%rbx
