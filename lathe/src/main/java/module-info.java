@@ -6,4 +6,5 @@ module dev.lathe {
     exports dev.lathe.builder;
     exports dev.lathe.diagnostic;
     exports dev.lathe.jit;
+    exports dev.lathe.stackmap;
 }

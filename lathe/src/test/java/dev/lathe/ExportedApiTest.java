@@ -48,7 +48,10 @@ final class ExportedApiTest {
             for (String file : files.map(path -> path.getFileName().toString())
                     .filter(file -> file.matches("\\w+\\.java"))
                     .toList()) {
-                describe(Class.forName(name + "." + file.replace(".java", "")), lines);
+                describe(
+                        Class.forName(
+                                name + "." + file.replace(".java", ""), false, ExportedApiTest.class.getClassLoader()),
+                        lines);
             }
         }
     }

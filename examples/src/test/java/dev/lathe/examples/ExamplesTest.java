@@ -39,6 +39,19 @@ final class ExamplesTest {
     }
 
     @Test
+    void movingCollector() {
+        assertThat(run(MovingCollector.class))
+                .singleElement()
+                .asString()
+                .matches("10230 nodes survived [1-9]\\d* collections");
+    }
+
+    @Test
+    void inlineCache() {
+        assertThat(run(InlineCache.class)).containsExactly("total 12000 after 2 misses");
+    }
+
+    @Test
     void theReadmeShowsTheFirstExample() throws IOException {
         String shown = Files.readString(Path.of("../README.md"))
                 .split("```java\n", -1)[1]

@@ -183,7 +183,7 @@ final class Handles {
         return MethodHandles.foldArguments(MethodHandles.tryFinally(checked, cleanUp), ENTER.bindTo(occupants));
     }
 
-    /** Makes a pointer that cannot be returned to native code an exception of the method, where it can be caught. */
+    /** Makes a pointer that has no address for native code an exception of the method, where it can be caught. */
     static MethodHandle withoutNull(MethodHandle method) {
         return method.type().returnType() == MemorySegment.class
                 ? MethodHandles.filterReturnValue(method, REQUIRE_NATIVE)

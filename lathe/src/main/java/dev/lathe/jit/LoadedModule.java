@@ -1,6 +1,7 @@
 package dev.lathe.jit;
 
 import dev.lathe.ir.Signature;
+import dev.lathe.stackmap.StackMaps;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -24,8 +25,10 @@ public final class LoadedModule implements AutoCloseable {
     private final Map<String, Export> exports;
     private final Occupants occupants;
     private final List<Upcalls> upcalls;
+    private final Patchpoints patchpoints;
 
-    LoadedModule(Map<String, Export> exports, Occupants occupants, List<Upcalls> upcalls) {
+    LoadedModule(Map<String, Export> exports, Occupants occupants, List<Upcalls> upcalls, Patchpoints patchpoints) {
+        this.patchpoints = patchpoints;
         this.exports = exports;
         this.occupants = occupants;
         this.upcalls = upcalls;
@@ -85,6 +88,37 @@ public final class LoadedModule implements AutoCloseable {
             throw new IllegalArgumentException("'" + name + "' is thread-local, and has no one address");
         }
         return Natives.at(export.address(), export.size());
+    }
+
+    /** {@return the module's stack maps, with the addresses that its code has here} They are empty if it has none. */
+    public StackMaps stackMaps() {
+        return patchpoints.maps();
+    }
+
+    /**
+     * Makes the patchpoints with an id call another function. This is safe while they run, on any thread, and from
+     * within the call itself. The caller keeps the target alive.
+     *
+     * @throws IllegalArgumentException unless there is such a patchpoint, and it calls a constant address
+     */
+    public void redirect(long id, MemorySegment target) {
+        occupants.enter();
+        try {
+            patchpoints.redirect(id, Handles.requireNative(target).address());
+        } finally {
+            occupants.leave();
+        }
+    }
+
+    /**
+     * Replaces the bytes of the patchpoints with an id by machine code, followed by no-ops. The code must keep the
+     * registers that the stack map lists as live.
+     *
+     * @throws IllegalArgumentException unless there is such a patchpoint, with room for the code
+     * @throws IllegalStateException if a call into the module is running, or another module links to it
+     */
+    public void patch(long id, byte[] code) {
+        occupants.whileEmpty(() -> patchpoints.replace(id, code.clone()));
     }
 
     /**

@@ -54,7 +54,7 @@ final class Loader {
             Bindings bindings = new Bindings(module, layout, imports, resources);
             bindings.resolveAll(
                     () -> load(Inputs.read("lathe-runtime", RuntimeSupport.text(), machine()), Imports.NONE));
-            LoadedModule result = new MappedImage(layout, bindings, resources).start(module);
+            LoadedModule result = new MappedImage(layout, bindings, resources).start(module, target);
             loaded = true;
             return result;
         } finally {

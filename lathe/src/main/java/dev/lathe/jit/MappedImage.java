@@ -13,6 +13,7 @@ import dev.lathe.object.SymbolAttribute;
 import dev.lathe.object.memory.ImageLayout;
 import dev.lathe.object.memory.ImageLinker;
 import dev.lathe.target.GlobalSymbols;
+import dev.lathe.target.Target;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
@@ -44,7 +45,7 @@ final class MappedImage {
         linker = new ImageLinker(layout, pages.address(), bindings);
     }
 
-    LoadedModule start(IrModule module) {
+    LoadedModule start(IrModule module, Target target) {
         if (layout.templateSize() > 0) {
             bindings.describeThreadLocals(pages.address() + layout.templateStart());
         }
@@ -53,8 +54,11 @@ final class MappedImage {
         resolveIndirectFunctions();
         pages.makeReadOnly(layout.codeEnd(), layout.readOnlyEnd());
         registerFrames();
-        LoadedModule loaded =
-                new LoadedModule(exports(module), new Occupants(resources), List.copyOf(bindings.upcalls()));
+        LoadedModule loaded = new LoadedModule(
+                exports(module),
+                new Occupants(resources),
+                List.copyOf(bindings.upcalls()),
+                new Patchpoints(layout, pages, target.stackMaps()));
         registerDestructors();
         construct();
         return loaded;

@@ -240,6 +240,33 @@ public final class JitScenarios {
         }
     }
 
+    public void patchesOnlyWhileNoCallIsRunning() throws Throwable {
+        List<LoadedModule> self = new ArrayList<>();
+        byte[] loadSeven = {(byte) 0xb8, 7, 0, 0, 0}; // movl $7, %eax
+        Jit patching = callingBack(x -> {
+            self.getFirst().patch(9, loadSeven);
+            return x;
+        });
+        try (LoadedModule code = load(patching, CALLS_BACK + """
+                declare i64 @llvm.experimental.patchpoint.i64(i64, i32, ptr, i32, ...)
+                define i64 @site(i64 %x) {
+                  %y = call i64 (i64, i32, ptr, i32, ...) @llvm.experimental.patchpoint.i64(i64 9, i32 16, ptr null, i32 0)
+                  %z = add i64 %x, %y
+                  ret i64 %z
+                }
+                """)) {
+            self.add(code);
+            assertThatThrownBy(() -> code.function("call").invoke(0L)).hasMessageContaining("may be running");
+            assertThatThrownBy(() -> code.patch(9, new byte[17])).hasMessageContaining("do not fit");
+            assertThatThrownBy(() -> code.redirect(9, code.symbol("call")))
+                    .hasMessageContaining("must call a constant address");
+            code.patch(9, loadSeven);
+            assertThat(invoke(code.function("site"), 35)).isEqualTo(42);
+            assertThat(permissionsAt(code.stackMaps().withId(9).getFirst().address()))
+                    .isEqualTo("r-x");
+        }
+    }
+
     public void compilesAndCallsOnEightThreads() throws Exception {
         List<Future<?>> results = new ArrayList<>();
         try (ExecutorService pool = Executors.newFixedThreadPool(8)) {
