@@ -206,7 +206,7 @@ final class Occupancy {
 
     /** The first position of a range at which the variable could not have the register, or {@link #NO_CONFLICT}. */
     int firstConflict(Variable variable, int register, int from, int to, boolean withIntervals) {
-        for (int word = from >> WORD_SHIFT; word << WORD_SHIFT < to; word++) {
+        for (int word = from >> WORD_SHIFT; word << WORD_SHIFT < to; word = nextWordOfAny(register, word, to)) {
             long conflicts = conflictsIn(variable, register, word, bits(word, from, to), withIntervals);
             if (conflicts != 0) {
                 return (word << WORD_SHIFT) + Long.numberOfTrailingZeros(conflicts);
@@ -223,6 +223,14 @@ final class Occupancy {
             }
         }
         return NO_CONFLICT;
+    }
+
+    private int nextWordOfAny(int register, int word, int to) {
+        int next = words;
+        for (int unit : file.units(register)) {
+            next = Math.min(next, nextWord(unit, word, to));
+        }
+        return next;
     }
 
     private long conflictsIn(Variable variable, int register, int word, long bits, boolean withIntervals) {
