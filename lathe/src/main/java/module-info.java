@@ -1,6 +1,6 @@
 /** LLVM's code generator in pure Java: IR or builder calls in; objects, assembly or callable code out. */
 module dev.lathe {
-    requires static transitive org.jspecify;
+    requires static org.jspecify;
 
     exports dev.lathe;
     exports dev.lathe.builder;

@@ -86,6 +86,7 @@ public final class Type {
     }
 
     @Override
+    @SuppressWarnings("exports") // Users need not have JSpecify to compile against this.
     public boolean equals(@Nullable Object other) {
         return other instanceof Type that && ir.equals(that.ir);
     }

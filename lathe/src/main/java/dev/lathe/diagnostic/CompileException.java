@@ -22,6 +22,7 @@ public abstract sealed class CompileException extends RuntimeException
         return reason;
     }
 
+    /** Where in the input it went wrong, if that is known. */
     public Optional<Position> position() {
         return Optional.ofNullable(position);
     }

@@ -5,6 +5,7 @@ import java.io.Serializable;
 /**
  * A place in an input.
  *
+ * @param file the name of the input
  * @param line counted from 1, or 0 when the input has no lines (bitcode, a built module)
  * @param column counted from 1
  * @param lineText the line itself, for showing with a caret; empty when there is none

@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 public final class UnsupportedInputException extends CompileException {
     private static final long serialVersionUID = 1;
 
+    /** Makes a diagnostic, whose position may be unknown. */
+    @SuppressWarnings("exports") // Users need not have JSpecify to compile against this.
     public UnsupportedInputException(@Nullable Position position, String reason) {
         super(position, reason, null);
     }

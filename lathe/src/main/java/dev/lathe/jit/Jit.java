@@ -78,7 +78,7 @@ public final class Jit {
     /**
      * {@return a module, compiled and loaded, whose constructors have run}
      *
-     * @throws CompileException if it cannot be compiled
+     * @throws dev.lathe.diagnostic.CompileException if it cannot be compiled
      * @throws LoadException if it needs symbols that nothing defines, or if this computer cannot run it
      */
     public LoadedModule load(Input input) {
