@@ -36,7 +36,7 @@ final class ThreeAddressForms {
                     && forms.isInRegisters(instruction, position)
                     && support.canUntie(instruction)) {
                 forms.absorbMoveBefore(instruction, position);
-                forms.absorbMoveAfter(position);
+                forms.absorbMoveAfter(instruction, position);
             }
         }
     }
@@ -67,7 +67,7 @@ final class ThreeAddressForms {
                 return;
             }
         }
-        if (copy == null) {
+        if (copy == null || !isInClassOfResult(instruction, copy.source)) {
             return;
         }
         allocation.remove(position, copy);
@@ -79,7 +79,7 @@ final class ThreeAddressForms {
     }
 
     /** Takes the first move that reads the result, if nothing else needs the result where it is. */
-    private void absorbMoveAfter(int position) {
+    private void absorbMoveAfter(Instruction instruction, int position) {
         int result = allocation.location(position, 0);
         int boundary =
                 position + (allocation.movesAt(position + Timeline.AFTER) != null ? Timeline.AFTER : Timeline.STEP);
@@ -94,7 +94,9 @@ final class ThreeAddressForms {
             }
             isOverwritten = overlaps(move.destination, result);
         }
-        if (copy == null || (!isOverwritten && occupancy.isBusy(result, boundary, boundary + 1))) {
+        if (copy == null
+                || !isInClassOfResult(instruction, copy.destination)
+                || (!isOverwritten && occupancy.isBusy(result, boundary, boundary + 1))) {
             return;
         }
         for (Move move = allocation.movesAt(boundary); move != null && move != copy; move = move.next) {
@@ -104,6 +106,12 @@ final class ThreeAddressForms {
         }
         allocation.remove(boundary, copy);
         allocation.setLocation(position, 0, copy.destination);
+    }
+
+    /** The other end of a move may be a fixed register, which the instruction itself cannot name. */
+    private boolean isInClassOfResult(Instruction instruction, int register) {
+        return Preparation.classOf(allocation.function().registers(), instruction.result())
+                .contains(register);
     }
 
     private boolean touches(Move move, int register) {
