@@ -96,6 +96,7 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <argLine>--enable-native-access=ALL-UNNAMED</argLine>
             <excludedGroups>${lathe.skippedTags}</excludedGroups>
           </configuration>
         </plugin>

@@ -1,5 +1,7 @@
 package dev.lathe.benchmarks;
 
+import dev.lathe.testing.Commands;
+import dev.lathe.testing.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
