@@ -21,7 +21,16 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(time = 5)
 @Fork(
         value = 1,
-        jvmArgsAppend = {"-XX:+UseSerialGC", "-Xms2g", "-Xmn1g", "-XX:FlightRecorderOptions:stackdepth=256"})
+        jvmArgsAppend = {
+            "-XX:+UseSerialGC",
+            "-Xms2g",
+            "-Xmn1g",
+            "--sun-misc-unsafe-memory-access=allow",
+            "-XX:FlightRecorderOptions:stackdepth=256",
+            // Allocation is sampled only when a thread takes a new buffer, so the buffers must be small.
+            "-XX:TLABSize=64k",
+            "-XX:-ResizeTLAB"
+        })
 public class WarmCompilation {
     @Param("")
     public String file = "";
