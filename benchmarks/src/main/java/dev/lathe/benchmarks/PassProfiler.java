@@ -4,10 +4,13 @@ import dev.lathe.testing.Scratch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
@@ -64,7 +67,7 @@ public final class PassProfiler implements InternalProfiler {
             // The recorder runs while the JVM warms up too, or starting it would disturb the first measurement.
             if (iteration.getType() == IterationType.MEASUREMENT) {
                 finished.dump(scratch.file("samples.jfr"));
-                RecordingFile.readAllEvents(scratch.file("samples.jfr")).forEach(event -> charge(event, totals));
+                chargeAll(RecordingFile.readAllEvents(scratch.file("samples.jfr")), totals);
             }
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
@@ -74,6 +77,19 @@ public final class PassProfiler implements InternalProfiler {
                 .map(total ->
                         new ScalarResult(total.getKey(), total.getValue() / compilations, "", AggregationPolicy.SUM))
                 .toList();
+    }
+
+    /** A thread's first sample of allocation weighs all that it allocated before the recording too, so it is left out. */
+    private static void chargeAll(List<RecordedEvent> events, Map<String, Double> totals) {
+        Set<Long> sampledThreads = new HashSet<>();
+        for (RecordedEvent event : events.stream()
+                .sorted(Comparator.comparing(RecordedEvent::getStartTime))
+                .toList()) {
+            boolean isAllocation = event.getEventType().getName().equals(ALLOCATION_EVENT);
+            if (!isAllocation || !sampledThreads.add(event.getThread().getId())) {
+                charge(event, totals);
+            }
+        }
     }
 
     private static void charge(RecordedEvent event, Map<String, Double> totals) {
