@@ -35,7 +35,7 @@ enum Flag {
     // Scripts pass these. Only the values that say what Lathe does anyway are accepted.
     CODE_MODEL("code-model", "small|default", ""),
     FLOAT_ABI("float-abi", "default|hard", ""),
-    TARGET_ABI("target-abi", "|sysv", ""),
+    TARGET_ABI("target-abi", "|sysv|lp64d", ""),
     // These do not change what the code does.
     DWARF_VERSION("dwarf-version", "2|3|4|5", ""),
     VERBOSE_ASSEMBLY("asm-verbose", "", "");

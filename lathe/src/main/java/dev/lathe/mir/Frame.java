@@ -25,7 +25,9 @@ public final class Frame {
         /** It must save every callee-saved register, used or not. */
         SAVES_ALL,
         /** It has stack maps, patchpoints or statepoints, which describe the frame. */
-        STACK_MAPS
+        STACK_MAPS,
+        /** It stores its argument registers just below its stack parameters, so that all arguments form one array. */
+        ARGUMENT_HOME
     }
 
     private final List<FrameObject> objects = new ArrayList<>();

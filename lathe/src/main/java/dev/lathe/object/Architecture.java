@@ -8,6 +8,11 @@ public interface Architecture {
     /** Its number in an ELF header. */
     int elfMachine();
 
+    /** The flags of an ELF header, which name the variant of its ABI. */
+    default int elfFlags() {
+        return 0;
+    }
+
     /** In bytes. */
     int pointerSize();
 

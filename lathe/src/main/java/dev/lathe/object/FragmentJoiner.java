@@ -263,11 +263,11 @@ final class FragmentJoiner {
         ImageSymbol symbol = value.symbol() != null ? value.symbol() : origin;
         long addend = value.addend();
         SymbolModifier modifier = fixup.value.modifier();
-        if (symbol == origin && !kind.relative()) {
+        if (symbol == origin && !kind.relative() && !kind.linkerOnly()) {
             fixup.fill(addend);
             return;
         }
-        if (symbol.isPlainLocalLabel() && modifier.allowsDirectUse()) {
+        if (symbol.isPlainLocalLabel() && modifier.allowsDirectUse() && !kind.linkerOnly()) {
             if (kind.relative() && symbol.section == section) {
                 fixup.fill(symbol.value + addend - offset);
                 return;

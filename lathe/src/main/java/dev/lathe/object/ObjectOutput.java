@@ -54,6 +54,11 @@ public final class ObjectOutput implements Output {
         piece().add(new Span.Branch(shortest, term(target)));
     }
 
+    /** Adds a branch to a label that this fragment defines in the current section. */
+    public void branch(LocalBranch encoding, Symbol target) {
+        piece().add(new Span.Local(encoding, term(Expression.of(target))));
+    }
+
     @Override
     public Section section() {
         return piece().section;

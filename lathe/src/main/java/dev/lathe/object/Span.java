@@ -113,6 +113,32 @@ abstract sealed class Span extends Place {
         }
     }
 
+    static final class Local extends Span {
+        private final LocalBranch encoding;
+        private final Term target;
+
+        Local(LocalBranch encoding, Term target) {
+            this.encoding = encoding;
+            this.target = target;
+            size = encoding.sizeFor(0);
+        }
+
+        @Override
+        boolean relax(boolean toTheFull) {
+            long before = size;
+            size = Math.max(size, encoding.sizeFor(toTheFull ? Integer.MAX_VALUE : target.value() - offset()));
+            return size != before;
+        }
+
+        @Override
+        void write(Architecture architecture) {
+            if (!target.pointsInto(piece())) {
+                throw new InvalidInputException(null, "a branch must lead to a local label of its own section");
+            }
+            encoding.write(piece().contents, (int) size, target.value() - offset());
+        }
+    }
+
     static final class Leb128 extends Span {
         private static final int LONGEST = 10;
 

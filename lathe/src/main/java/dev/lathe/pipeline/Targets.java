@@ -2,7 +2,9 @@ package dev.lathe.pipeline;
 
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.target.Target;
+import dev.lathe.targets.riscv.RiscvTarget;
 import dev.lathe.targets.x86.X86Target;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The machines that Lathe compiles for, by their triples. */
@@ -19,12 +21,14 @@ public final class Targets {
 
     /** The architectures, as {@code -march} names them. */
     public static List<String> names() {
-        return List.of("x86-64");
+        return List.of("riscv64", "x86-64");
     }
 
     /** Those in a list such as {@code +avx2,-bmi} that no machine has. */
     public static List<String> unknownFeatures(String features) {
-        return X86Target.unknownFeatures(features);
+        List<String> unknown = new ArrayList<>(X86Target.unknownFeatures(features));
+        unknown.removeIf(RiscvTarget::knowsFeature);
+        return unknown;
     }
 
     /** The machine for a module with the given triple, which may be empty. */
@@ -42,6 +46,7 @@ public final class Targets {
         String architecture = machine.architecture().isEmpty() ? parts[0] : machine.architecture();
         return switch (architecture) {
             case "x86_64", "x86-64", "amd64" -> X86Target.of(machine.processor(), machine.features());
+            case "riscv64" -> RiscvTarget.of(machine.processor(), machine.features());
             default ->
                 throw new UnsupportedInputException(
                         null,

@@ -2,12 +2,14 @@ package dev.lathe.select;
 
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
+import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.Property;
 import dev.lathe.mir.RegisterClass;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.Selector;
 import dev.lathe.transform.RuleSet;
+import java.util.Arrays;
 
 /** What a target's selection rules extend: it says which definitions may be folded into their user. */
 public abstract class SelectionRules extends RuleSet implements Selector {
@@ -90,5 +92,17 @@ public abstract class SelectionRules extends RuleSet implements Selector {
             builder.copy(result, source);
         }
         return result;
+    }
+
+    /** Makes an instruction from its own operands followed by the root's from {@code firstKept} on, as a call needs. */
+    public final void replaceRoot(Opcode opcode, int firstKept, long... own) {
+        Instruction root = root();
+        long[] operands = Arrays.copyOf(own, own.length + root.operandCount() - firstKept);
+        for (int index = firstKept; index < root.operandCount(); index++) {
+            operands[own.length + index - firstKept] = root.operand(index);
+        }
+        Instruction selected = targetEffect(opcode, operands);
+        selected.setFlags(root.flags());
+        selected.setAttachment(root.attachment());
     }
 }

@@ -61,6 +61,21 @@ public interface CallingConventions {
     /** How a value travels, unless it is passed {@code byval}. */
     Carrier carrier(Passing value, Purpose purpose);
 
+    /** How an argument travels that follows the {@code ...}. */
+    default Carrier unnamedCarrier(Passing value) {
+        return carrier(value, Purpose.ARGUMENT_OF_VARIADIC);
+    }
+
+    /** How a value travels instead, once too few registers of its carrier's kind are left; null if no other way. */
+    default @Nullable Carrier fallback(Carrier carrier) {
+        return null;
+    }
+
+    /** Results of more pieces than this go to memory, though registers may be left. */
+    default int mostResultPieces() {
+        return Integer.MAX_VALUE;
+    }
+
     /** The type that holds all of an argument register. */
     MachineType wholeType(int register);
 

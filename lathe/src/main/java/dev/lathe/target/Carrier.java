@@ -15,6 +15,10 @@ public record Carrier(Kind kind, MachineType piece, MachineType type, int count,
     /** What the rules of a {@link Convention} tell apart. */
     public enum Kind {
         INTEGER,
+        /** Two integer pieces, which are aligned as one if the first is on the stack. */
+        PAIR,
+        /** A pair that also skips a register, if it must, to start in an even one. */
+        EVEN_PAIR,
         HALF,
         FLOAT,
         EXTENDED,

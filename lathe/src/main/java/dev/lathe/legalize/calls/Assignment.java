@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -57,8 +58,14 @@ final class Assignment {
 
     static Assignment ofResults(CallingConventions machine, Convention convention, List<Passing> results) {
         Assignment assignment = new Assignment(machine, convention.results());
+        int pieces = 0;
         for (int index = 0; index < results.size(); index++) {
-            assignment.add(results.get(index), Purpose.RESULT);
+            Carrier carrier = machine.carrier(results.get(index), Purpose.RESULT);
+            assignment.add(results.get(index), carrier);
+            pieces += carrier.count();
+        }
+        if (pieces > machine.mostResultPieces()) {
+            assignment.onStack(1, 1);
         }
         return assignment;
     }
@@ -69,16 +76,21 @@ final class Assignment {
         Assignment assignment = new Assignment(machine, convention.arguments());
         Purpose purpose = prototype.isVariadic() ? Purpose.ARGUMENT_OF_VARIADIC : Purpose.ARGUMENT;
         if (resultAddress != null) {
-            assignment.add(resultAddress, purpose);
+            assignment.add(resultAddress, machine.carrier(resultAddress, purpose));
         }
         for (int index = 0; index < prototype.parameters().size(); index++) {
-            assignment.add(prototype.parameters().get(index), purpose);
+            Passing passing = prototype.parameters().get(index);
+            boolean isUnnamed = prototype.isVariadic() && index >= prototype.fixedCount();
+            assignment.add(passing, isUnnamed ? machine.unnamedCarrier(passing) : machine.carrier(passing, purpose));
         }
         return assignment;
     }
 
-    private void add(Passing passing, Purpose purpose) {
-        Carrier carrier = machine.carrier(passing, purpose);
+    private void add(Passing passing, Carrier preferred) {
+        Carrier fallback = machine.fallback(preferred);
+        boolean fallsBack =
+                fallback != null && freeRegisters(ruleFor(preferred)).size() < preferred.count();
+        Carrier carrier = fallsBack ? Objects.requireNonNull(fallback) : preferred;
         List<Place> places = switch (passing.role()) {
             case BY_VALUE -> List.of(onStack(passing.size(), passing.alignment()));
             case NEST -> List.of(inRegister(machine.linkage().nestRegister()));
@@ -88,7 +100,7 @@ final class Assignment {
     }
 
     private List<Place> placesOf(Carrier carrier) {
-        Convention.Rule rule = rules.getOrDefault(carrier.kind(), Convention.Rule.NONE);
+        Convention.Rule rule = ruleFor(carrier);
         if (carrier.count() == 1) {
             return List.of(nextPlace(carrier, rule));
         }
@@ -96,11 +108,28 @@ final class Assignment {
             rule = Convention.Rule.NONE;
             onStack(0, (long) carrier.count() * carrier.type().bytes());
         }
+        if (carrier.kind() == Carrier.Kind.PAIR || carrier.kind() == Carrier.Kind.EVEN_PAIR) {
+            alignPair(carrier, rule);
+        }
         List<Place> places = new ArrayList<>(carrier.count());
         for (int piece = 0; piece < carrier.count(); piece++) {
             places.add(nextPlace(carrier, rule));
         }
         return places;
+    }
+
+    private Convention.Rule ruleFor(Carrier carrier) {
+        return rules.getOrDefault(carrier.kind(), Convention.Rule.NONE);
+    }
+
+    private void alignPair(Carrier carrier, Convention.Rule rule) {
+        List<Integer> free = freeRegisters(rule);
+        if (carrier.kind() == Carrier.Kind.EVEN_PAIR && free.size() % 2 != 0) {
+            taken.set(free.removeFirst());
+        }
+        if (free.isEmpty()) {
+            onStack(0, 2L * carrier.type().bytes());
+        }
     }
 
     private Place nextPlace(Carrier carrier, Convention.Rule rule) {

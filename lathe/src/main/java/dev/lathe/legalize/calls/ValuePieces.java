@@ -61,7 +61,8 @@ final class ValuePieces {
             case SIGN -> Operation.SIGN_EXTEND;
             case ZERO -> Operation.ZERO_EXTEND;
         };
-        int wide = builder.resize(widening, MachineType.integer(piece.bits() * count), value);
+        int bits = reinterpret(builder.type(value).asInteger(), value);
+        int wide = builder.resize(widening, MachineType.integer(piece.bits() * count), bits);
         for (int index = 0; index < count; index++) {
             int shifted = builder.binaryWith(Operation.LOGICAL_SHIFT_RIGHT, wide, (long) index * piece.bits());
             pieces[first + index] = builder.resize(widening, piece, shifted);
@@ -116,6 +117,9 @@ final class ValuePieces {
             case SIGN -> Flags.NO_SIGNED_WRAP;
             case ZERO -> Flags.NO_UNSIGNED_WRAP;
         };
+        if (type.isFloat()) {
+            return reinterpret(type, value);
+        }
         return builder.type(value) == type ? value : builder.convert(Operation.TRUNCATE, type, value, flags);
     }
 

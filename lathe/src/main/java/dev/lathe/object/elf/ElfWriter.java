@@ -234,7 +234,7 @@ public final class ElfWriter {
         // No entry point, and no program headers.
         header.addRepeated(0, 2 * WORD);
         header.add(headersOffset, WORD);
-        header.add(0, Integer.BYTES);
+        header.add(image.architecture().elfFlags(), Integer.BYTES);
         header.add(FILE_HEADER_SIZE, Short.BYTES);
         header.addRepeated(0, 2 * Short.BYTES);
         header.add(SECTION_HEADER_SIZE, Short.BYTES);

@@ -14,7 +14,6 @@ import dev.lathe.mir.Operation;
 import dev.lathe.object.Symbol;
 import dev.lathe.object.SymbolModifier;
 import dev.lathe.target.PassContext;
-import java.util.Arrays;
 
 /** Selects the instructions that have any number of operands: calls, returns and jump tables. */
 final class X86ControlSelection {
@@ -40,26 +39,28 @@ final class X86ControlSelection {
         Instruction call = selector.root();
         Instruction callee = call.source(0);
         if (callee.operation() != Operation.SYMBOL_ADDRESS || callee.immediate(2) != 0) {
-            replace(throughRegister, 1, call.operand(0));
+            selector.replaceRoot(throughRegister, 1, call.operand(0));
             return;
         }
         Symbol symbol = callee.symbol(1);
         boolean bound = symbol.direct() && !symbol.mayBeNull();
         if (!bound && call.attachment(CallSite.class).attributes().has("nonlazybind")) {
-            replace(throughMemory, 1, selector.globalOffsetEntry(symbol));
+            selector.replaceRoot(throughMemory, 1, selector.globalOffsetEntry(symbol));
         } else {
-            replace(direct, 1, function.symbol(symbol, bound ? SymbolModifier.NONE : SymbolModifier.PLT, 0));
+            selector.replaceRoot(
+                    direct, 1, function.symbol(symbol, bound ? SymbolModifier.NONE : SymbolModifier.PLT, 0));
         }
     }
 
     void leave() {
-        replace(X86Opcodes.RET, 0);
+        selector.replaceRoot(X86Opcodes.RET, 0);
     }
 
     /** Position-independent code has entries of 32 bits, counted from the table's start; other code has addresses. */
     void jumpTable(int index, long label) {
         if (!positionIndependent) {
-            replace(X86Opcodes.JMP64m, 1, X86AddressMatcher.of(Operand.NONE, use(index), Long.BYTES, label));
+            selector.replaceRoot(
+                    X86Opcodes.JMP64m, 1, X86AddressMatcher.of(Operand.NONE, use(index), Long.BYTES, label));
             return;
         }
         int table = selector.target(X86Opcodes.LEA64rm, MachineType.I64, X86AddressMatcher.relativeTo(label));
@@ -68,21 +69,9 @@ final class X86ControlSelection {
         int distance = selector.target(X86Opcodes.MOVSX64rm32, MachineType.I64, entry);
         // The entry is only there for an index in range, so its load must not be hoisted above the check.
         function.registers().definition(distance).setAttachment(MemoryAccess.of(Integer.BYTES, Integer.BYTES));
-        replace(
+        selector.replaceRoot(
                 X86Opcodes.JMP64r,
                 1,
                 use(selector.target(X86Opcodes.ADD64rr, MachineType.I64, use(distance), use(table))));
-    }
-
-    /** Makes the instruction from its own operands, followed by the root's from {@code firstKept} on. */
-    private void replace(Opcode opcode, int firstKept, long... own) {
-        Instruction root = selector.root();
-        long[] operands = Arrays.copyOf(own, own.length + root.operandCount() - firstKept);
-        for (int index = firstKept; index < root.operandCount(); index++) {
-            operands[own.length + index - firstKept] = root.operand(index);
-        }
-        Instruction selected = selector.targetEffect(opcode, operands);
-        selected.setFlags(root.flags());
-        selected.setAttachment(root.attachment());
     }
 }

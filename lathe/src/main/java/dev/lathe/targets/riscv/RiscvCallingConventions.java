@@ -1,0 +1,186 @@
+package dev.lathe.targets.riscv;
+
+import static dev.lathe.mir.MachineType.I64;
+import static dev.lathe.mir.Operand.NO_REGISTER;
+import static dev.lathe.targets.riscv.RiscvRegisters.A0;
+import static dev.lathe.targets.riscv.RiscvRegisters.A1;
+import static dev.lathe.targets.riscv.RiscvRegisters.A2;
+import static dev.lathe.targets.riscv.RiscvRegisters.A3;
+import static dev.lathe.targets.riscv.RiscvRegisters.A4;
+import static dev.lathe.targets.riscv.RiscvRegisters.A5;
+import static dev.lathe.targets.riscv.RiscvRegisters.A6;
+import static dev.lathe.targets.riscv.RiscvRegisters.A7;
+import static dev.lathe.targets.riscv.RiscvRegisters.FA0;
+import static dev.lathe.targets.riscv.RiscvRegisters.FA1;
+import static dev.lathe.targets.riscv.RiscvRegisters.FA2;
+import static dev.lathe.targets.riscv.RiscvRegisters.FA3;
+import static dev.lathe.targets.riscv.RiscvRegisters.FA4;
+import static dev.lathe.targets.riscv.RiscvRegisters.FA5;
+import static dev.lathe.targets.riscv.RiscvRegisters.FA6;
+import static dev.lathe.targets.riscv.RiscvRegisters.FA7;
+import static dev.lathe.targets.riscv.RiscvRegisters.FS0;
+import static dev.lathe.targets.riscv.RiscvRegisters.FS1;
+import static dev.lathe.targets.riscv.RiscvRegisters.FS10;
+import static dev.lathe.targets.riscv.RiscvRegisters.FS11;
+import static dev.lathe.targets.riscv.RiscvRegisters.FS2;
+import static dev.lathe.targets.riscv.RiscvRegisters.FS3;
+import static dev.lathe.targets.riscv.RiscvRegisters.FS4;
+import static dev.lathe.targets.riscv.RiscvRegisters.FS5;
+import static dev.lathe.targets.riscv.RiscvRegisters.FS6;
+import static dev.lathe.targets.riscv.RiscvRegisters.FS7;
+import static dev.lathe.targets.riscv.RiscvRegisters.FS8;
+import static dev.lathe.targets.riscv.RiscvRegisters.FS9;
+import static dev.lathe.targets.riscv.RiscvRegisters.S0;
+import static dev.lathe.targets.riscv.RiscvRegisters.S1;
+import static dev.lathe.targets.riscv.RiscvRegisters.S10;
+import static dev.lathe.targets.riscv.RiscvRegisters.S11;
+import static dev.lathe.targets.riscv.RiscvRegisters.S2;
+import static dev.lathe.targets.riscv.RiscvRegisters.S3;
+import static dev.lathe.targets.riscv.RiscvRegisters.S4;
+import static dev.lathe.targets.riscv.RiscvRegisters.S5;
+import static dev.lathe.targets.riscv.RiscvRegisters.S6;
+import static dev.lathe.targets.riscv.RiscvRegisters.S7;
+import static dev.lathe.targets.riscv.RiscvRegisters.S8;
+import static dev.lathe.targets.riscv.RiscvRegisters.S9;
+import static dev.lathe.targets.riscv.RiscvRegisters.T2;
+import static dev.lathe.targets.riscv.RiscvRegisters.T3;
+
+import dev.lathe.diagnostic.UnsupportedInputException;
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineType;
+import dev.lathe.mir.Passing;
+import dev.lathe.mir.RegisterSet;
+import dev.lathe.target.CallingConventions;
+import dev.lathe.target.Carrier;
+import dev.lathe.target.Convention;
+import dev.lathe.target.PassContext;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The lp64d convention. Floats take integer registers once theirs are used up, and always after a {@code ...}.
+ *
+ * <p>The ABI speaks of C types, which front ends have already turned into scalars of at most two words and pointers.
+ */
+final class RiscvCallingConventions implements CallingConventions {
+    static final List<Integer> INTEGER_ARGUMENTS = List.of(A0, A1, A2, A3, A4, A5, A6, A7);
+
+    private static final Linkage LINKAGE = new Linkage(I64, false, T2, NO_REGISTER, NO_REGISTER, A0, A1, List.of(T3));
+    private static final Map<Carrier.Kind, Convention.Rule> ARGUMENTS =
+            rules(INTEGER_ARGUMENTS, List.of(FA0, FA1, FA2, FA3, FA4, FA5, FA6, FA7));
+    private static final Map<Carrier.Kind, Convention.Rule> RESULTS = rules(List.of(A0, A1), List.of(FA0, FA1));
+
+    private static final RegisterSet FLOATS = RiscvRegisters.FPR.members();
+    private static final RegisterSet ALL =
+            RiscvRegisters.GPR.members().union(FLOATS).minus(RiscvFrameLowering.ALWAYS_RESERVED);
+    private static final RegisterSet PRESERVED = RegisterSet.of(S0, S1, S2, S3, S4, S5, S6, S7, S8, S9, S10, S11)
+            .union(RegisterSet.of(FS0, FS1, FS2, FS3, FS4, FS5, FS6, FS7, FS8, FS9, FS10, FS11));
+    private static final Convention C = new Convention(ARGUMENTS, RESULTS, PRESERVED, ALL.minus(PRESERVED), false);
+
+    /** The stubs of the procedure linkage table destroy t1 to t3. */
+    private static final RegisterSet MOST = ALL.minus(FLOATS).minus(RegisterSet.of(T2, T3));
+
+    private static final Convention PRESERVE_MOST =
+            new Convention(ARGUMENTS, RESULTS, MOST.union(PRESERVED), ALL.minus(MOST), false);
+
+    private static Map<Carrier.Kind, Convention.Rule> rules(List<Integer> integers, List<Integer> floats) {
+        Convention.Rule words = new Convention.Rule(integers, 0);
+        return Map.of(
+                Carrier.Kind.INTEGER, words,
+                Carrier.Kind.PAIR, words,
+                Carrier.Kind.EVEN_PAIR, words,
+                Carrier.Kind.FLOAT, new Convention.Rule(floats, 0));
+    }
+
+    @Override
+    public Linkage linkage() {
+        return LINKAGE;
+    }
+
+    @Override
+    public @Nullable Convention named(String name) {
+        return switch (name) {
+            case "ccc", "fastcc", "coldcc" -> C;
+            case "preserve_mostcc" -> PRESERVE_MOST;
+            default -> null;
+        };
+    }
+
+    @Override
+    public Carrier carrier(Passing value, Purpose purpose) {
+        if (purpose != Purpose.RESULT) {
+            refuseIndirect(value);
+        }
+        MachineType scalar = value.type().scalar();
+        Carrier carrier = scalar.isFloat() && scalar.bits() <= Double.SIZE
+                ? new Carrier(
+                        Carrier.Kind.FLOAT, scalar, scalar == MachineType.F64 ? scalar : MachineType.F32, 1, false)
+                : inWords(value, Carrier.Kind.PAIR);
+        return value.type().isVector() ? carrier.forLanes(value.type().lanes()) : carrier;
+    }
+
+    @Override
+    public Carrier unnamedCarrier(Passing value) {
+        refuseIndirect(value);
+        Carrier carrier = inWords(value, Carrier.Kind.EVEN_PAIR);
+        return value.type().isVector() ? carrier.forLanes(value.type().lanes()) : carrier;
+    }
+
+    /** The ABI passes these as the address of a copy, which front ends for C make themselves. */
+    private static void refuseIndirect(Passing value) {
+        MachineType type = value.type();
+        boolean isLarge = type.lanes() * Math.ceilDiv(type.scalarBits(), Long.SIZE) > 2;
+        if (isLarge || value.role() == Passing.Role.BY_VALUE) {
+            String what = isLarge ? "of type " + type : "that is byval";
+            throw new UnsupportedInputException(null, "an argument " + what + " is not supported on RISC-V");
+        }
+    }
+
+    private static Carrier inWords(Passing value, Carrier.Kind ofPair) {
+        int words = Math.ceilDiv(value.type().scalarBits(), Long.SIZE);
+        boolean isPair = words == 2 && value.alignment() > Long.BYTES;
+        return Carrier.of(isPair ? ofPair : Carrier.Kind.INTEGER, I64, words);
+    }
+
+    @Override
+    public @Nullable Carrier fallback(Carrier carrier) {
+        return carrier.kind() == Carrier.Kind.FLOAT ? Carrier.of(Carrier.Kind.INTEGER, I64, carrier.count()) : null;
+    }
+
+    @Override
+    public int mostResultPieces() {
+        return 2;
+    }
+
+    @Override
+    public MachineType wholeType(int register) {
+        return FLOATS.contains(register) ? MachineType.F64 : I64;
+    }
+
+    @Override
+    public long poppedBytes(long argumentBytes) {
+        throw new IllegalStateException("no convention of RISC-V pops its arguments");
+    }
+
+    @Override
+    public void pushFloat(Builder builder, int value) {
+        throw new IllegalStateException("RISC-V has no stack of float registers");
+    }
+
+    @Override
+    public int popFloat(Builder builder, MachineType type) {
+        throw new IllegalStateException("RISC-V has no stack of float registers");
+    }
+
+    @Override
+    public void lowerVariadicStarts(Builder builder, UnnamedArguments unnamed, List<Instruction> starts) {
+        RiscvAbi.lowerVariadicStarts(builder, unnamed, starts);
+    }
+
+    @Override
+    public void lowerByAbi(PassContext context, Instruction instruction) {
+        new RiscvAbi(context, instruction).lower();
+    }
+}

@@ -1,0 +1,226 @@
+package dev.lathe.targets.riscv;
+
+import static dev.lathe.targets.riscv.RiscvCode.write;
+import static dev.lathe.targets.riscv.RiscvFrameLowering.SCRATCH;
+import static dev.lathe.targets.riscv.RiscvRegisters.SP;
+import static dev.lathe.targets.riscv.RiscvRegisters.ZERO;
+
+import dev.lathe.diagnostic.UnsupportedInputException;
+import dev.lathe.ir.IrModule;
+import dev.lathe.mir.AssemblyText;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.Operation;
+import dev.lathe.object.Expression;
+import dev.lathe.object.FixupKind;
+import dev.lathe.object.FrameConvention;
+import dev.lathe.object.ObjectOutput;
+import dev.lathe.object.Output;
+import dev.lathe.object.Symbol;
+import dev.lathe.object.SymbolModifier;
+import dev.lathe.object.TextOutput;
+import dev.lathe.support.ByteList;
+import dev.lathe.target.InstructionEmitter;
+import dev.lathe.target.ModuleFlags;
+import org.jspecify.annotations.Nullable;
+
+/** Writes RISC-V code, as bytes or as text, and turns each pseudo-instruction into its sequence on the way. */
+final class RiscvEmitter implements InstructionEmitter {
+    private static final int ELF_MACHINE = 243;
+    private static final int COMPRESSED_WITH_DOUBLE_FLOAT_ABI = 0x5;
+    private static final FrameConvention FRAME_CONVENTION = new FrameConvention(2, 1, 0, 2, -8);
+    private static final int COMPRESSED_NOP = 0x0001;
+
+    @Override
+    public void encode(Instruction instruction, ObjectOutput output) {
+        emit(instruction, output);
+    }
+
+    @Override
+    public void print(Instruction instruction, TextOutput output) {
+        emit(instruction, output);
+    }
+
+    private static void emit(Instruction instruction, Output output) {
+        Opcode opcode = instruction.opcode();
+        if (instruction.isCopy()) {
+            move(instruction.register(0), instruction.register(1), output);
+        } else if (instruction.operation() == Operation.INLINE_ASSEMBLY) {
+            if (!instruction.attachment(AssemblyText.class).text().isBlank()) {
+                throw instruction.unsupported("inline assembly with instructions is not supported on RISC-V");
+            }
+        } else if (opcode.id() < 0) {
+            throw new IllegalStateException(instruction + " was not selected");
+        } else if (RiscvOpcodes.TABLE.encoding(opcode) == 0) {
+            expand(instruction, output);
+        } else {
+            long[] operands = new long[opcode.operands().size()];
+            for (int index = 0; index < operands.length; index++) {
+                boolean isRegister = Operand.isRegister(instruction.operand(index));
+                operands[index] = isRegister ? instruction.register(index) : instruction.immediate(index);
+            }
+            write(output, opcode, operands);
+        }
+    }
+
+    private static void expand(Instruction pseudo, Output output) {
+        Opcode opcode = pseudo.opcode();
+        if (opcode == RiscvOpcodes.LI) {
+            loadImmediate(pseudo.register(0), pseudo.immediate(1), output);
+        } else if (opcode == RiscvOpcodes.CALL || opcode == RiscvOpcodes.TAIL) {
+            RiscvReferences.call(pseudo.symbol(0), opcode == RiscvOpcodes.TAIL, output);
+        } else if (opcode == RiscvOpcodes.ADDRESS) {
+            long symbol = pseudo.operand(1);
+            Expression value = Expression.of(pseudo.symbol(1), Operand.modifier(symbol), Operand.offset(symbol));
+            RiscvReferences.address(pseudo.register(0), value, output);
+        } else if (opcode == RiscvOpcodes.MOVE_IF || opcode == RiscvOpcodes.FLOAT_MOVE_IF) {
+            Symbol after = output.newLabel();
+            branchOf(pseudo, 3, true).to(after, output);
+            move(pseudo.register(0), pseudo.register(2), output);
+            output.define(after);
+        } else if (opcode == RiscvOpcodes.COMPARE_EXCHANGE_W) {
+            compareExchange(pseudo, RiscvOpcodes.LR_W, RiscvOpcodes.SC_W, output);
+        } else if (opcode == RiscvOpcodes.COMPARE_EXCHANGE_D) {
+            compareExchange(pseudo, RiscvOpcodes.LR_D, RiscvOpcodes.SC_D, output);
+        } else if (opcode == RiscvOpcodes.PROBE_LOOP) {
+            probeLoop(pseudo.register(0), pseudo.register(1), output);
+        } else if (opcode != RiscvOpcodes.COMPILER_BARRIER) {
+            throw new IllegalStateException(pseudo + " has no expansion");
+        }
+    }
+
+    private static void move(int destination, int source, Output output) {
+        boolean fromFloat = RiscvAllocationSupport.isFloat(source);
+        if (!RiscvAllocationSupport.isFloat(destination)) {
+            write(output, fromFloat ? RiscvOpcodes.FMV_X_D : RiscvOpcodes.MV, destination, source);
+        } else if (fromFloat) {
+            write(output, RiscvOpcodes.FSGNJ_D, destination, source, source);
+        } else {
+            write(output, RiscvOpcodes.FMV_D_X, destination, source);
+        }
+    }
+
+    private static void loadImmediate(int register, long value, Output output) {
+        int source = ZERO;
+        for (RiscvConstants.Step step : RiscvConstants.steps(value)) {
+            if (step.opcode() == RiscvOpcodes.LUI) {
+                write(output, step.opcode(), register, step.immediate());
+            } else {
+                write(output, step.opcode(), register, source, step.immediate());
+            }
+            source = register;
+        }
+    }
+
+    private static void compareExchange(Instruction exchange, Opcode reserve, Opcode store, Output output) {
+        Symbol again = output.newLabel();
+        Symbol done = output.newLabel();
+        output.define(again);
+        write(output, reserve, exchange.register(0), exchange.register(1));
+        new RiscvBranch(RiscvFormats.NOT_EQUAL, exchange.register(0), exchange.register(2)).to(done, output);
+        write(output, store, SCRATCH, exchange.register(1), exchange.register(3));
+        new RiscvBranch(RiscvFormats.NOT_EQUAL, SCRATCH, ZERO).to(again, output);
+        output.define(done);
+    }
+
+    private static void probeLoop(int limit, int step, Output output) {
+        Symbol again = output.newLabel();
+        output.define(again);
+        write(output, RiscvOpcodes.SUB, SP, SP, step);
+        write(output, RiscvOpcodes.SD, ZERO, SP, 0);
+        new RiscvBranch(RiscvFormats.NOT_EQUAL, SP, limit).to(again, output);
+    }
+
+    /** The branch whose condition and registers an instruction has from operand {@code first} on. */
+    private static RiscvBranch branchOf(Instruction instruction, int first, boolean inverted) {
+        int condition = (int) instruction.immediate(first);
+        return new RiscvBranch(
+                inverted ? RiscvBranch.inverse(condition) : condition,
+                instruction.register(first + 1),
+                instruction.register(first + 2));
+    }
+
+    @Override
+    public boolean isConditionalBranch(Instruction terminator) {
+        return terminator.opcode() == RiscvOpcodes.BRANCH;
+    }
+
+    @Override
+    public void branch(Instruction branch, boolean inverted, Symbol target, Output output) {
+        branchOf(branch, 0, inverted).to(target, output);
+    }
+
+    @Override
+    public void jump(Symbol target, Output output) {
+        RiscvBranch.JUMP.to(target, output);
+    }
+
+    @Override
+    public void trap(Output output) {
+        write(output, RiscvOpcodes.UNIMP);
+    }
+
+    @Override
+    public void assemble(String text, ObjectOutput output) {
+        throw new UnsupportedInputException(null, "module-level assembly needs -filetype=asm on RISC-V");
+    }
+
+    /** Any function may ask for Zba and Zbb, so the assembler is told to accept them. */
+    @Override
+    public void startText(TextOutput output) {
+        output.text().append("\t.option\tnorelax\n\t.option\tarch, +m, +a, +f, +d, +c, +zba, +zbb\n");
+    }
+
+    @Override
+    public void describeModule(IrModule module, Output output) {
+        String abi = ModuleFlags.text(module, "target-abi");
+        if (!abi.isEmpty() && !abi.equals("lp64d")) {
+            throw new UnsupportedInputException(null, "the ABI '" + abi + "' is not supported; Lathe has lp64d");
+        }
+    }
+
+    @Override
+    public int preferredCodeAlignment() {
+        return Short.BYTES;
+    }
+
+    @Override
+    public int elfMachine() {
+        return ELF_MACHINE;
+    }
+
+    @Override
+    public int elfFlags() {
+        return COMPRESSED_WITH_DOUBLE_FLOAT_ABI;
+    }
+
+    @Override
+    public int pointerSize() {
+        return Long.BYTES;
+    }
+
+    @Override
+    public FrameConvention frameConvention() {
+        return FRAME_CONVENTION;
+    }
+
+    @Override
+    public @Nullable FixupKind dataFixup(int size, SymbolModifier modifier, boolean relative) {
+        return RiscvReferences.inData(size, modifier, relative);
+    }
+
+    /** The instruction or its operator says what a reference takes from its symbol. */
+    @Override
+    public String suffix(SymbolModifier modifier) {
+        return "";
+    }
+
+    @Override
+    public void addNops(ByteList code, int count) {
+        code.addRepeated(0, count % Short.BYTES);
+        for (int left = count / Short.BYTES; left > 0; left--) {
+            code.add(COMPRESSED_NOP, Short.BYTES);
+        }
+    }
+}

@@ -1,0 +1,278 @@
+package dev.lathe.targets.riscv;
+
+import static dev.lathe.mir.MachineType.I64;
+import static dev.lathe.mir.Operand.immediate;
+import static dev.lathe.mir.Operand.use;
+
+import dev.lathe.ir.Flags;
+import dev.lathe.ir.Ordering;
+import dev.lathe.ir.Predicate;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.InstructionFlags;
+import dev.lathe.mir.Literal;
+import dev.lathe.mir.MachineType;
+import dev.lathe.mir.MemoryAccess;
+import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.OperandDescriptor;
+import dev.lathe.mir.Operation;
+import dev.lathe.mir.Property;
+import dev.lathe.mir.RegisterClass;
+import dev.lathe.object.Symbol;
+import dev.lathe.object.SymbolModifier;
+import dev.lathe.select.SelectionRules;
+import dev.lathe.support.Bits;
+import dev.lathe.support.ByteList;
+import dev.lathe.target.PassContext;
+import org.jspecify.annotations.Nullable;
+
+/** What the rules in {@code select.desc} build on: their helpers, and the parts of selection that are algorithms. */
+abstract class RiscvSelector extends SelectionRules {
+    /** A constant that takes more instructions than this is loaded from memory. */
+    private static final int LONGEST_CONSTANT = 4;
+
+    final RiscvFeatures features;
+    final RiscvComparisons comparisons;
+    private final RiscvExtensions extensions;
+    private final boolean positionIndependent;
+
+    RiscvSelector(PassContext context) {
+        super(context);
+        features = ((RiscvTarget) context.target()).features();
+        comparisons = new RiscvComparisons(this, builder);
+        extensions = new RiscvExtensions(function);
+        positionIndependent = context.options().positionIndependent();
+    }
+
+    @Override
+    public Instruction targetEffect(Opcode opcode, long... operands) {
+        for (int index = 0; index < opcode.operands().size(); index++) {
+            OperandDescriptor descriptor = opcode.operands().get(index);
+            if (Operand.isVirtualUse(operands[index])
+                    && descriptor.registerClass() == RiscvRegisters.GPR
+                    && Operand.constraint(descriptor.role()) == Operand.Constraint.REGISTER
+                    && !opcode.has(Property.RETURNS)
+                    && registers.isConstant(Operand.register(operands[index]), 0)) {
+                operands[index] = Operand.physical(RiscvRegisters.ZERO);
+            }
+        }
+        Instruction instruction = builder.emit(opcode, operands);
+        if (root().hasFlag(InstructionFlags.PINNED)) {
+            instruction.setFlags(InstructionFlags.PINNED);
+        }
+        if (opcode.has(Property.READS_MEMORY | Property.WRITES_MEMORY)
+                && root().attachment() instanceof MemoryAccess access) {
+            instruction.setAttachment(access);
+            if (access.ordering().compareTo(Ordering.MONOTONIC) > 0 && !opcode.has(Property.SIDE_EFFECTS)) {
+                fence(instruction, access.ordering() == Ordering.SEQ_CST);
+            }
+        }
+        return instruction;
+    }
+
+    /** The ABI's mapping, with the trailing fence that lets a store mix with code that uses load-acquire. */
+    private void fence(Instruction access, boolean isSequential) {
+        boolean stores = access.has(Property.WRITES_MEMORY);
+        if (stores || isSequential) {
+            builder.before(access).emit(stores ? RiscvOpcodes.FENCE_RELEASE : RiscvOpcodes.FENCE_ALL);
+        }
+        if (!stores || isSequential) {
+            builder.before(root()).emit(stores ? RiscvOpcodes.FENCE_ALL : RiscvOpcodes.FENCE_ACQUIRE);
+        }
+        builder.before(root());
+    }
+
+    @Override
+    public @Nullable Instruction foldLoad(Instruction load, Instruction user, int operandIndex) {
+        return null;
+    }
+
+    @Override
+    public void foldIntoAssembly(Instruction assembly) {}
+
+    @Override
+    public RegisterClass classOf(MachineType type) {
+        return type.isFloat() ? RiscvRegisters.FPR : RiscvRegisters.GPR;
+    }
+
+    @Override
+    public void cleanUp() {
+        extensions.removeNeedless();
+    }
+
+    // Leaves.
+
+    void constant(long bits) {
+        MachineType type = root().type(0);
+        if (RiscvConstants.steps(bits).size() > (type.isFloat() ? 2 : LONGEST_CONSTANT)) {
+            ByteList bytes = new ByteList();
+            bytes.add(bits, Long.BYTES);
+            long literal = function.symbol(function.literal(Literal.of(bytes.toArray())));
+            Opcode load = type.isFloat() ? RiscvOpcodes.FLD : RiscvOpcodes.LD;
+            targetForRoot(load, use(target(RiscvOpcodes.ADDRESS, I64, literal)), immediate(0))
+                    .setAttachment(MemoryAccess.constant(Long.BYTES, Long.BYTES));
+        } else if (type.isFloat()) {
+            long source = bits == 0 ? Operand.physical(RiscvRegisters.ZERO) : use(loadImmediate(bits));
+            targetForRoot(type == MachineType.F32 ? RiscvOpcodes.FMV_W_X : RiscvOpcodes.FMV_D_X, source);
+        } else {
+            targetForRoot(RiscvOpcodes.LI, function.immediate(bits));
+        }
+    }
+
+    private int loadImmediate(long value) {
+        return target(RiscvOpcodes.LI, I64, function.immediate(value));
+    }
+
+    /** A large offset stays out of the relocation, where it could push the distance out of range. */
+    void symbolAddress(long operand, long offset) {
+        Symbol symbol = function.symbolOf(operand);
+        boolean isNear = symbol.direct() && !symbol.mayBeNull();
+        int folded = isNear && Bits.fitsSigned(offset, 21) ? (int) offset : 0;
+        long reference = function.symbol(symbol, isNear ? SymbolModifier.NONE : SymbolModifier.GOT, folded);
+        if (folded == offset) {
+            targetForRoot(RiscvOpcodes.ADDRESS, reference);
+        } else {
+            addToRoot(target(RiscvOpcodes.ADDRESS, I64, reference), offset);
+        }
+    }
+
+    void frameAddress(long object, long offset) {
+        if (Bits.fitsSigned(offset, Integer.SIZE)) {
+            targetForRoot(RiscvOpcodes.FRAME_ADDRESS, object, immediate(offset));
+        } else {
+            addToRoot(target(RiscvOpcodes.FRAME_ADDRESS, I64, object, immediate(0)), offset);
+        }
+    }
+
+    private void addToRoot(int base, long offset) {
+        if (RiscvConstants.fitsImmediate(offset)) {
+            targetForRoot(RiscvOpcodes.ADDI, use(base), immediate(offset));
+        } else {
+            targetForRoot(RiscvOpcodes.ADD, use(base), use(loadImmediate(offset)));
+        }
+    }
+
+    // Memory.
+
+    /** The base and the offset of a load or a store. */
+    long[] memory(Instruction access) {
+        int base = access.register(1);
+        long offset = 0;
+        Instruction definition = registers.definition(base);
+        if (isOffset(definition) && RiscvConstants.fitsImmediate(registers.constantValue(definition.register(2)))) {
+            base = definition.register(1);
+            offset = registers.constantValue(definition.register(2));
+            definition = registers.definition(base);
+        }
+        if (definition.operation() == Operation.FRAME_ADDRESS
+                && Bits.fitsSigned(definition.immediate(2), Integer.SIZE)) {
+            return new long[] {definition.operand(1), immediate(definition.immediate(2) + offset)};
+        }
+        if (definition.operation() == Operation.SYMBOL_ADDRESS
+                && RiscvConstants.fitsImmediate(definition.immediate(2) + offset)) {
+            // Accesses to the fields of one variable then share its address.
+            base = builder.symbolAddress(I64, definition.symbol(1), 0);
+            offset += definition.immediate(2);
+        }
+        return new long[] {use(registers.type(base) == I64 ? base : zeroExtended(base)), immediate(offset)};
+    }
+
+    private int zeroExtended(int address) {
+        return builder.convert(Operation.ZERO_EXTEND, I64, address);
+    }
+
+    private boolean isOffset(Instruction sum) {
+        boolean adds =
+                sum.operation() == Operation.ADD || (sum.operation() == Operation.OR && sum.hasFlag(Flags.DISJOINT));
+        return adds && sum.type(0) == I64 && registers.isConstant(sum.register(2));
+    }
+
+    /** Gives the root's second result its value: whether the exchange found what it expected. */
+    int withSuccess(int old, int expected) {
+        if (registers.useCount(rootResult(1)) > 0) {
+            builder.copy(rootResult(1), builder.compare(MachineType.I32, Predicate.EQ, old, expected, 0));
+        }
+        return old;
+    }
+
+    // Integers.
+
+    /** The value with its sign in all 64 bits, which keeps both the signed and the unsigned order. */
+    int wide(int value) {
+        if (registers.type(value) == I64 || registers.isConstant(value)) {
+            return value;
+        }
+        return target(RiscvOpcodes.SEXT_W, I64, use(value));
+    }
+
+    int truncated(int value) {
+        if (!root().hasFlag(Flags.NO_SIGNED_WRAP)) {
+            return reinterpreted(value);
+        }
+        extensions.promise(builder.copy(rootResult(), value));
+        return rootResult();
+    }
+
+    /** A promise that a value is extended does not hold for poison, so it ends here, unless a comparison keeps it. */
+    void freeze(int value) {
+        Operation source = registers.definition(value).operation();
+        Instruction copy = builder.copy(rootResult(), value);
+        if (source != Operation.COMPARE && source != Operation.FLOAT_COMPARE) {
+            extensions.distrust(copy);
+        }
+    }
+
+    /** Whether a zero extension's operand has its top bit clear, so that extending the sign does as well. */
+    boolean extendsNonNegative(Instruction extension) {
+        Instruction source = extension.source(1);
+        return extension.hasFlag(Flags.NON_NEGATIVE)
+                || switch (source.operation()) {
+                    case COMPARE, FLOAT_COMPARE, ZERO_EXTENDING_LOAD -> true;
+                    case AND, LOGICAL_SHIFT_RIGHT ->
+                        registers.isConstant(source.register(2)) && registers.constantValue(source.register(2)) > 0;
+                    default -> false;
+                };
+    }
+
+    /** A register that gives the same count, since a shift reads only the bits that it needs. */
+    int shiftAmount(int amount, MachineType shifted) {
+        long bitsRead = shifted.bits() - 1L;
+        Instruction definition = registers.definition(amount);
+        boolean keepsCount = switch (definition.operation()) {
+            case ZERO_EXTEND, SIGN_EXTEND -> true;
+            case AND ->
+                registers.isConstant(definition.register(2))
+                        && (registers.constantValue(definition.register(2)) & bitsRead) == bitsRead;
+            default -> false;
+        };
+        return keepsCount ? definition.register(1) : amount;
+    }
+
+    // Control.
+
+    void transfer(Opcode direct, Opcode throughRegister) {
+        Instruction callee = root().source(0);
+        if (callee.operation() == Operation.SYMBOL_ADDRESS && callee.immediate(2) == 0) {
+            replaceRoot(direct, 1, callee.operand(1));
+        } else {
+            replaceRoot(throughRegister, 1, root().operand(0));
+        }
+    }
+
+    /** Position-independent code has entries of 32 bits, counted from the table's start; other code has addresses. */
+    void jumpTable(int index, long label) {
+        int size = positionIndependent ? Integer.BYTES : Long.BYTES;
+        int table = target(RiscvOpcodes.ADDRESS, I64, label);
+        int scaled = builder.binaryWith(Operation.SHIFT_LEFT, index, Integer.numberOfTrailingZeros(size));
+        int entry = builder.binary(Operation.ADD, scaled, table);
+        int destination = builder.load(
+                positionIndependent ? Operation.SIGN_EXTENDING_LOAD : Operation.LOAD,
+                I64,
+                entry,
+                MemoryAccess.of(size, size));
+        if (positionIndependent) {
+            destination = builder.binary(Operation.ADD, destination, table);
+        }
+        replaceRoot(RiscvOpcodes.JR, 1, use(destination));
+    }
+}

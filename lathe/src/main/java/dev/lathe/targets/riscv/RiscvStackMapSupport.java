@@ -1,0 +1,82 @@
+package dev.lathe.targets.riscv;
+
+import static dev.lathe.targets.riscv.RiscvFrameLowering.SCRATCH;
+
+import dev.lathe.diagnostic.UnsupportedInputException;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.RegisterSet;
+import dev.lathe.object.Expression;
+import dev.lathe.object.Output;
+import dev.lathe.object.Symbol;
+import dev.lathe.object.SymbolModifier;
+import dev.lathe.support.ByteList;
+import dev.lathe.target.InstructionEmitter;
+import dev.lathe.target.StackMapSupport;
+import java.util.List;
+
+/** The calls of patchpoints and statepoints on RISC-V, which go through the scratch register. */
+record RiscvStackMapSupport(InstructionEmitter emitter) implements StackMapSupport {
+    /** Six instructions build any address of 48 bits. */
+    private static final int ADDRESS_BYTES = 6 * Integer.BYTES;
+
+    @Override
+    public RegisterSet scratchRegisters() {
+        return RegisterSet.EMPTY;
+    }
+
+    @Override
+    public int callSequenceBytes() {
+        return ADDRESS_BYTES + Short.BYTES;
+    }
+
+    @Override
+    public void addCallSequence(ByteList code, long address) {
+        List<RiscvConstants.Step> steps = RiscvConstants.steps(address);
+        if (steps.size() * Integer.BYTES > ADDRESS_BYTES) {
+            throw new UnsupportedInputException(null, "a patchpoint cannot call an address of more than 48 bits");
+        }
+        addNops(code, ADDRESS_BYTES - steps.size() * Integer.BYTES);
+        int source = RiscvRegisters.ZERO;
+        for (RiscvConstants.Step step : steps) {
+            int word = step.opcode() == RiscvOpcodes.LUI
+                    ? RiscvCode.encode(step.opcode(), SCRATCH, step.immediate())
+                    : RiscvCode.encode(step.opcode(), SCRATCH, source, step.immediate());
+            code.add(word, Integer.BYTES);
+            source = SCRATCH;
+        }
+        code.add(RiscvCompression.of(RiscvCode.encode(RiscvOpcodes.CALL_REGISTER, SCRATCH)), Short.BYTES);
+    }
+
+    @Override
+    public void writeCallSequence(Symbol callee, Output output) {
+        ByteList nops = new ByteList();
+        addNops(nops, ADDRESS_BYTES - 2 * Integer.BYTES);
+        output.bytes(new String(nops.toArray(), java.nio.charset.StandardCharsets.ISO_8859_1));
+        SymbolModifier modifier = callee.direct() && !callee.mayBeNull() ? SymbolModifier.NONE : SymbolModifier.GOT;
+        RiscvReferences.address(SCRATCH, Expression.of(callee, modifier, 0), output);
+        RiscvCode.write(output, RiscvOpcodes.CALL_REGISTER, SCRATCH);
+    }
+
+    @Override
+    public void writeCall(Instruction statepoint, Output output) {
+        if (Operand.isSymbol(statepoint.operand(0))) {
+            RiscvReferences.call(statepoint.symbol(0), false, output);
+        } else {
+            RiscvCode.write(output, RiscvOpcodes.CALL_REGISTER, statepoint.register(0));
+        }
+    }
+
+    @Override
+    public void addNops(ByteList code, int count) {
+        if (count % Short.BYTES != 0) {
+            throw new UnsupportedInputException(null, "a patchpoint on RISC-V must have an even number of bytes");
+        }
+        emitter.addNops(code, count);
+    }
+
+    @Override
+    public RegisterSet adjustLiveOuts(RegisterSet live) {
+        return live.minus(RegisterSet.of(RiscvRegisters.ZERO, RiscvRegisters.RA, SCRATCH));
+    }
+}
