@@ -30,6 +30,14 @@ final class TailDuplication {
     private TailDuplication() {}
 
     static void run(PassContext context, BlockFrequency frequencies) {
+        // Handlers often reach the dispatch through a shared block, which only the first round turns into one.
+        if (duplicate(context, frequencies) > 0) {
+            duplicate(context, frequencies);
+        }
+    }
+
+    /** Gives the number of edges that copies of dispatches have added. */
+    private static int duplicate(PassContext context, BlockFrequency frequencies) {
         List<Block> blocks = context.function().blocks();
         @Nullable Block[] followers = new Block[context.function().blockIdLimit()];
         for (int position = 1; position < blocks.size(); position++) {
@@ -46,7 +54,7 @@ final class TailDuplication {
             Block target = block.successor(0);
             boolean isHot = frequencies.frequency(block) >= HOT;
             boolean savesJump = target != next && target != block && !runsOn(target, followers[target.id()]);
-            if (savesJump && isCopyable(target, lengthLimit(context, target, next, isHot))) {
+            if ((savesJump || isDispatch(target)) && isCopyable(target, lengthLimit(context, target, next, isHot))) {
                 copy(target, block);
                 newEdges += target.successorCount() > 2 ? target.successorCount() : 0;
                 orphaned |= target.predecessorCount() == 0;
@@ -56,6 +64,7 @@ final class TailDuplication {
         if (orphaned) {
             ControlFlowEdits.removeUnreachableBlocks(context.function());
         }
+        return newEdges;
     }
 
     private static boolean runsOn(Block block, @Nullable Block next) {
@@ -74,9 +83,11 @@ final class TailDuplication {
             boolean fallsThrough = target.successor(0) == next || target.successor(1) == next;
             return !fallsThrough ? 0 : isHot ? LONGEST_HOT_COPY : LONGEST_COPY;
         }
-        boolean dispatches =
-                target.successorCount() > 0 && target.successorEdge(0).kind() == Edge.Kind.INDIRECT;
-        return dispatches ? LONGEST_DISPATCH : 0;
+        return isDispatch(target) ? LONGEST_DISPATCH : 0;
+    }
+
+    private static boolean isDispatch(Block block) {
+        return block.successorCount() > 0 && block.successorEdge(0).kind() == Edge.Kind.INDIRECT;
     }
 
     private static boolean isCopyable(Block block, int lengthLimit) {
