@@ -83,10 +83,14 @@ public interface CallingConventions {
     long poppedBytes(long argumentBytes);
 
     /** Puts a result on top of the stack of float registers. Only for machines whose rules name one. */
-    void pushFloat(Builder builder, int value);
+    default void pushFloat(Builder builder, int value) {
+        throw new IllegalStateException("this machine has no stack of float registers");
+    }
 
     /** Takes a result off the stack of float registers. */
-    int popFloat(Builder builder, MachineType type);
+    default int popFloat(Builder builder, MachineType type) {
+        throw new IllegalStateException("this machine has no stack of float registers");
+    }
 
     /** Saves the unnamed arguments at the builder, and replaces the function's {@code va_start} instructions. */
     void lowerVariadicStarts(Builder builder, UnnamedArguments unnamed, List<Instruction> starts);

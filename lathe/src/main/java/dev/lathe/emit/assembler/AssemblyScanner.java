@@ -14,11 +14,11 @@ public final class AssemblyScanner {
 
     private final Supplier<String> name;
     private final String text;
-    private final char commentStart;
+    private final String commentStart;
     private int position;
 
     /** Here {@code name} is what diagnostics call the text; besides {@code commentStart}, C's comments are known. */
-    public AssemblyScanner(Supplier<String> name, String text, char commentStart) {
+    public AssemblyScanner(Supplier<String> name, String text, String commentStart) {
         this.name = name;
         this.text = text;
         this.commentStart = commentStart;
@@ -43,7 +43,7 @@ public final class AssemblyScanner {
     public char peek() {
         while (position < text.length()) {
             char next = text.charAt(position);
-            if (next == commentStart || text.startsWith("//", position)) {
+            if (text.startsWith(commentStart, position) || text.startsWith("//", position)) {
                 int end = text.indexOf('\n', position);
                 position = end < 0 ? text.length() : end;
             } else if (text.startsWith("/*", position)) {

@@ -24,11 +24,11 @@ public final class OperandSubstitution {
     private final Instruction instruction;
     private final AssemblyText assembly;
     private final String text;
-    private final char commentStart;
+    private final String commentStart;
     private final Speller speller;
     private int position;
 
-    private OperandSubstitution(Instruction instruction, char commentStart, Speller speller) {
+    private OperandSubstitution(Instruction instruction, String commentStart, Speller speller) {
         this.instruction = instruction;
         this.commentStart = commentStart;
         this.speller = speller;
@@ -36,12 +36,12 @@ public final class OperandSubstitution {
         text = assembly.text();
     }
 
-    public static String expand(Instruction instruction, char commentStart, Speller speller) {
+    public static String expand(Instruction instruction, String commentStart, Speller speller) {
         return new OperandSubstitution(instruction, commentStart, speller).expand();
     }
 
     /** A scanner whose diagnostics name both the call and the place in its text. */
-    public static AssemblyScanner scanner(Instruction instruction, String text, char commentStart) {
+    public static AssemblyScanner scanner(Instruction instruction, String text, String commentStart) {
         return new AssemblyScanner(
                 () -> instruction.function().source().position(instruction.location()) + ": <inline asm>",
                 text,
@@ -127,7 +127,7 @@ public final class OperandSubstitution {
             case "uid" ->
                 (instruction.function().header().number() + 1)
                         + Long.toString(10_000_000_000L + instruction.id()).substring(1);
-            case "comment" -> String.valueOf(commentStart);
+            case "comment" -> commentStart;
             case "private" -> Symbol.PRIVATE_PREFIX;
             default -> throw error(start, "expected the number of an operand after '$'");
         };

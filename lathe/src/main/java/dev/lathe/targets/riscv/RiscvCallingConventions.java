@@ -165,16 +165,6 @@ final class RiscvCallingConventions implements CallingConventions {
     }
 
     @Override
-    public void pushFloat(Builder builder, int value) {
-        throw new IllegalStateException("RISC-V has no stack of float registers");
-    }
-
-    @Override
-    public int popFloat(Builder builder, MachineType type) {
-        throw new IllegalStateException("RISC-V has no stack of float registers");
-    }
-
-    @Override
     public void lowerVariadicStarts(Builder builder, UnnamedArguments unnamed, List<Instruction> starts) {
         RiscvAbi.lowerVariadicStarts(builder, unnamed, starts);
     }

@@ -40,13 +40,7 @@ final class RiscvCode {
     }
 
     private static void print(StringBuilder text, Opcode opcode, long[] operands) {
-        String template = RiscvTemplates.ALL.of(opcode.id()).getFirst();
-        text.append('\t');
-        int position = 0;
-        for (int open = template.indexOf('{'); open >= 0; open = template.indexOf('{', position)) {
-            text.append(template, position, open);
-            position = template.indexOf('}', open) + 1;
-            int index = Integer.parseInt(template, open + 1, position - 1, 10);
+        RiscvTemplates.ALL.print(opcode.id(), text, index -> {
             if (TABLE.kind(opcode, index).isCompound()) {
                 text.append(operands[index + 1])
                         .append('(')
@@ -57,8 +51,7 @@ final class RiscvCode {
             } else {
                 text.append(operands[index]);
             }
-        }
-        text.append(template, position, template.length()).append('\n');
+        });
     }
 
     static String nameOf(int register) {

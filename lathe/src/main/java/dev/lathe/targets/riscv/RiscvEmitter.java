@@ -11,7 +11,6 @@ import dev.lathe.mir.AssemblyText;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
-import dev.lathe.mir.Operation;
 import dev.lathe.object.Expression;
 import dev.lathe.object.FixupKind;
 import dev.lathe.object.FrameConvention;
@@ -21,50 +20,44 @@ import dev.lathe.object.Symbol;
 import dev.lathe.object.SymbolModifier;
 import dev.lathe.object.TextOutput;
 import dev.lathe.support.ByteList;
-import dev.lathe.target.InstructionEmitter;
+import dev.lathe.target.CpuEmitter;
 import dev.lathe.target.ModuleFlags;
 import org.jspecify.annotations.Nullable;
 
 /** Writes RISC-V code, as bytes or as text, and turns each pseudo-instruction into its sequence on the way. */
-final class RiscvEmitter implements InstructionEmitter {
+final class RiscvEmitter extends CpuEmitter {
     private static final int ELF_MACHINE = 243;
     private static final int COMPRESSED_WITH_DOUBLE_FLOAT_ABI = 0x5;
     private static final FrameConvention FRAME_CONVENTION = new FrameConvention(2, 1, 0, 2, -8);
     private static final int COMPRESSED_NOP = 0x0001;
 
-    @Override
-    public void encode(Instruction instruction, ObjectOutput output) {
-        emit(instruction, output);
+    RiscvEmitter() {
+        super(ELF_MACHINE, Long.BYTES, FRAME_CONVENTION);
     }
 
     @Override
-    public void print(Instruction instruction, TextOutput output) {
-        emit(instruction, output);
-    }
-
-    private static void emit(Instruction instruction, Output output) {
-        Opcode opcode = instruction.opcode();
-        if (instruction.isCopy()) {
-            move(instruction.register(0), instruction.register(1), output);
-        } else if (instruction.operation() == Operation.INLINE_ASSEMBLY) {
-            if (!instruction.attachment(AssemblyText.class).text().isBlank()) {
-                throw instruction.unsupported("inline assembly with instructions is not supported on RISC-V");
-            }
-        } else if (opcode.id() < 0) {
-            throw new IllegalStateException(instruction + " was not selected");
-        } else if (RiscvOpcodes.TABLE.encoding(opcode) == 0) {
-            expand(instruction, output);
-        } else {
-            long[] operands = new long[opcode.operands().size()];
-            for (int index = 0; index < operands.length; index++) {
-                boolean isRegister = Operand.isRegister(instruction.operand(index));
-                operands[index] = isRegister ? instruction.register(index) : instruction.immediate(index);
-            }
-            write(output, opcode, operands);
+    protected void writeInlineAssembly(Instruction statement, Output output) {
+        if (!statement.attachment(AssemblyText.class).text().isBlank()) {
+            throw statement.unsupported("inline assembly with instructions is not supported on RISC-V");
         }
     }
 
-    private static void expand(Instruction pseudo, Output output) {
+    @Override
+    protected void writeSelected(Instruction instruction, Output output) {
+        Opcode opcode = instruction.opcode();
+        if (RiscvOpcodes.TABLE.encoding(opcode) == 0) {
+            expand(instruction, output);
+            return;
+        }
+        long[] operands = new long[opcode.operands().size()];
+        for (int index = 0; index < operands.length; index++) {
+            boolean isRegister = Operand.isRegister(instruction.operand(index));
+            operands[index] = isRegister ? instruction.register(index) : instruction.immediate(index);
+        }
+        write(output, opcode, operands);
+    }
+
+    private void expand(Instruction pseudo, Output output) {
         Opcode opcode = pseudo.opcode();
         if (opcode == RiscvOpcodes.LI) {
             loadImmediate(pseudo.register(0), pseudo.immediate(1), output);
@@ -77,7 +70,7 @@ final class RiscvEmitter implements InstructionEmitter {
         } else if (opcode == RiscvOpcodes.MOVE_IF || opcode == RiscvOpcodes.FLOAT_MOVE_IF) {
             Symbol after = output.newLabel();
             branchOf(pseudo, 3, true).to(after, output);
-            move(pseudo.register(0), pseudo.register(2), output);
+            writeCopy(pseudo.register(0), pseudo.register(2), output);
             output.define(after);
         } else if (opcode == RiscvOpcodes.COMPARE_EXCHANGE_W) {
             compareExchange(pseudo, RiscvOpcodes.LR_W, RiscvOpcodes.SC_W, output);
@@ -90,7 +83,8 @@ final class RiscvEmitter implements InstructionEmitter {
         }
     }
 
-    private static void move(int destination, int source, Output output) {
+    @Override
+    protected void writeCopy(int destination, int source, Output output) {
         boolean fromFloat = RiscvAllocationSupport.isFloat(source);
         if (!RiscvAllocationSupport.isFloat(destination)) {
             write(output, fromFloat ? RiscvOpcodes.FMV_X_D : RiscvOpcodes.MV, destination, source);
@@ -186,23 +180,8 @@ final class RiscvEmitter implements InstructionEmitter {
     }
 
     @Override
-    public int elfMachine() {
-        return ELF_MACHINE;
-    }
-
-    @Override
     public int elfFlags() {
         return COMPRESSED_WITH_DOUBLE_FLOAT_ABI;
-    }
-
-    @Override
-    public int pointerSize() {
-        return Long.BYTES;
-    }
-
-    @Override
-    public FrameConvention frameConvention() {
-        return FRAME_CONVENTION;
     }
 
     @Override

@@ -9,22 +9,21 @@ import static dev.lathe.targets.riscv.RiscvRegisters.T1;
 import static dev.lathe.targets.riscv.RiscvRegisters.TP;
 import static dev.lathe.targets.riscv.RiscvRegisters.ZERO;
 
+import dev.lathe.frame.CpuFrameLowering;
 import dev.lathe.frame.FrameDemands;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.FrameObject;
 import dev.lathe.mir.InstructionFlags;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.MachineType;
-import dev.lathe.mir.MemoryAccess;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.RegisterSet;
-import dev.lathe.object.Symbol;
 import dev.lathe.target.FrameLowering;
 import dev.lathe.target.NumberAttributes;
 import dev.lathe.target.PassContext;
 
 /** The frames of RISC-V: which registers they take, and how code reaches the stack pointer and the stack guard. */
-final class RiscvFrameLowering implements FrameLowering {
+final class RiscvFrameLowering extends CpuFrameLowering {
     static final int STACK_ALIGNMENT = 16;
     static final int FRAME_POINTER = S0;
 
@@ -36,18 +35,8 @@ final class RiscvFrameLowering implements FrameLowering {
 
     static final RegisterSet ALWAYS_RESERVED = RegisterSet.of(ZERO, RA, SP, GP, TP, SCRATCH);
 
-    @Override
-    public RegisterSet reservedRegisters(PassContext context) {
-        FrameDemands demands = FrameDemands.of(context);
-        if (demands.hasBasePointer()) {
-            return ALWAYS_RESERVED.union(RegisterSet.of(FRAME_POINTER, BASE_POINTER));
-        }
-        return demands.reservesFramePointer() ? ALWAYS_RESERVED.union(RegisterSet.of(FRAME_POINTER)) : ALWAYS_RESERVED;
-    }
-
-    @Override
-    public int stackAlignment() {
-        return STACK_ALIGNMENT;
+    RiscvFrameLowering() {
+        super(STACK_ALIGNMENT, ALWAYS_RESERVED, FRAME_POINTER, BASE_POINTER);
     }
 
     @Override
@@ -63,17 +52,12 @@ final class RiscvFrameLowering implements FrameLowering {
 
     @Override
     public int currentAddress(Builder builder, MachineType type, FrameObject object) {
-        return pinned(builder, builder.value(RiscvOpcodes.ADDI, type, Operand.frame(object, 0), Operand.immediate(0)));
+        return pinned(builder, RiscvOpcodes.ADDI, type, Operand.frame(object, 0), Operand.immediate(0));
     }
 
     /** The value that a reserved register has at this point. */
     static int read(Builder builder, MachineType type, int register) {
-        return pinned(builder, builder.value(RiscvOpcodes.MV, type, Operand.physical(register)));
-    }
-
-    private static int pinned(Builder builder, int value) {
-        builder.function().registers().definition(value).setFlags(InstructionFlags.PINNED);
-        return value;
+        return pinned(builder, RiscvOpcodes.MV, type, Operand.physical(register));
     }
 
     @Override
@@ -84,18 +68,11 @@ final class RiscvFrameLowering implements FrameLowering {
     @Override
     public int loadStackGuard(Builder builder) {
         MachineFunction function = builder.function();
-        MachineType pointer = MachineType.pointer(0, Long.SIZE);
-        int address;
-        if (function.attributes().value("stack-protector-guard").equals("tls")) {
-            long offset = NumberAttributes.value(function, "stack-protector-guard-offset", 0);
-            address = builder.offset(read(builder, pointer, TP), offset);
-        } else {
-            String name = function.attributes().value("stack-protector-guard-symbol");
-            address = builder.symbolAddress(pointer, Symbol.external(name.isEmpty() ? "__stack_chk_guard" : name), 0);
+        if (!function.attributes().value("stack-protector-guard").equals("tls")) {
+            return loadGlobalGuard(builder, MachineType.I64);
         }
-        return builder.load(
-                MachineType.I64,
-                address,
-                MemoryAccess.of(Long.BYTES, Long.BYTES).asVolatile());
+        int thread = read(builder, MachineType.pointer(0, Long.SIZE), TP);
+        long offset = NumberAttributes.value(function, "stack-protector-guard-offset", 0);
+        return loadGuard(builder, MachineType.I64, builder.offset(thread, offset));
     }
 }

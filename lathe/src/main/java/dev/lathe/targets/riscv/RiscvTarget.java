@@ -3,29 +3,24 @@ package dev.lathe.targets.riscv;
 import dev.lathe.diagnostic.InvalidInputException;
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.ir.Attributes;
-import dev.lathe.ir.DataLayout;
-import dev.lathe.mir.Opcode;
-import dev.lathe.mir.RegisterFile;
-import dev.lathe.object.RelocationRules;
 import dev.lathe.target.AllocationSupport;
 import dev.lathe.target.AssemblyConstraints;
 import dev.lathe.target.CallingConventions;
 import dev.lathe.target.Costs;
+import dev.lathe.target.CpuTarget;
 import dev.lathe.target.FrameLowering;
 import dev.lathe.target.InstructionEmitter;
 import dev.lathe.target.Legality;
+import dev.lathe.target.MachineChoice;
 import dev.lathe.target.Pass;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.Selector;
 import dev.lathe.target.StackMapSupport;
 import dev.lathe.target.Target;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /** RV64GC with one set of further extensions. */
-public final class RiscvTarget implements Target {
+public final class RiscvTarget extends CpuTarget {
     private static final String LAYOUT = "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128";
 
     private static final Costs COSTS = new RiscvCosts();
@@ -34,19 +29,21 @@ public final class RiscvTarget implements Target {
     private static final AllocationSupport ALLOCATION = new RiscvAllocationSupport();
     private static final InstructionEmitter EMITTER = new RiscvEmitter();
 
-    private final String processor;
-    private final String featureList;
     private final RiscvFeatures features;
-    private final Legality legality;
 
-    /** The variants that functions have asked for. */
-    private final Map<List<String>, RiscvTarget> variants = new ConcurrentHashMap<>();
-
-    private RiscvTarget(String processor, String featureList) {
-        this.processor = processor;
-        this.featureList = featureList;
-        this.features = RiscvFeatures.of(processor, featureList);
-        this.legality = RiscvLegality.of(features);
+    private RiscvTarget(MachineChoice choice) {
+        super(
+                choice,
+                new Parts(
+                        LAYOUT,
+                        RiscvRegisters.FILE,
+                        RiscvOpcodes.TABLE,
+                        CONVENTIONS,
+                        COSTS,
+                        ALLOCATION,
+                        FRAMES,
+                        EMITTER));
+        features = RiscvFeatures.of(choice.processor(), choice.features());
     }
 
     /** The machine for {@code -mcpu} and {@code -mattr}, either of which may be empty. */
@@ -54,7 +51,12 @@ public final class RiscvTarget implements Target {
         if (!RiscvFeatures.knowsProcessor(processor)) {
             throw new InvalidInputException(null, "'" + processor + "' is not a known RISC-V processor");
         }
-        return new RiscvTarget(processor, features);
+        return new RiscvTarget(new MachineChoice("riscv64-unknown-linux-gnu", processor, features, "", ""));
+    }
+
+    @Override
+    protected boolean isFeature(String name) {
+        return RiscvFeatures.knowsFeature(name);
     }
 
     /** Whether an entry of {@code -mattr} means something here. */
@@ -67,47 +69,21 @@ public final class RiscvTarget implements Target {
     }
 
     @Override
-    public DataLayout dataLayout() {
-        return new DataLayout(LAYOUT);
-    }
-
-    /** As in llc, {@code -mcpu} is for functions that name no processor, and {@code -mattr} applies to all. */
-    @Override
     public Target forFunction(Attributes attributes) {
         if (attributes.has("interrupt")) {
             throw new UnsupportedInputException(null, "interrupt handlers are not supported on RISC-V");
         }
-        String ownProcessor = attributes.value("target-cpu");
-        String ownFeatures = attributes.value("target-features");
-        return variants.computeIfAbsent(
-                List.of(ownProcessor, ownFeatures),
-                _ -> new RiscvTarget(
-                        ownProcessor.isEmpty() ? processor : ownProcessor, ownFeatures + "," + featureList));
+        return super.forFunction(attributes);
     }
 
     @Override
-    public RegisterFile registers() {
-        return RiscvRegisters.FILE;
+    protected CpuTarget variant(MachineChoice refined) {
+        return new RiscvTarget(refined);
     }
 
     @Override
-    public @Nullable Opcode opcodeNamed(String name) {
-        return RiscvOpcodes.TABLE.named(name);
-    }
-
-    @Override
-    public CallingConventions conventions() {
-        return CONVENTIONS;
-    }
-
-    @Override
-    public Legality legality() {
-        return legality;
-    }
-
-    @Override
-    public Costs costs() {
-        return COSTS;
+    protected Legality newLegality() {
+        return RiscvLegality.of(features);
     }
 
     @Override
@@ -116,28 +92,8 @@ public final class RiscvTarget implements Target {
     }
 
     @Override
-    public AllocationSupport allocation() {
-        return ALLOCATION;
-    }
-
-    @Override
-    public FrameLowering frames() {
-        return FRAMES;
-    }
-
-    @Override
-    public InstructionEmitter emitter() {
-        return EMITTER;
-    }
-
-    @Override
     public AssemblyConstraints assemblyConstraints() {
         return new RiscvAssemblyConstraints();
-    }
-
-    @Override
-    public RelocationRules relocationRules() {
-        throw new UnsupportedInputException(null, "RISC-V code cannot be loaded into this process");
     }
 
     @Override

@@ -245,7 +245,7 @@ public final class X86CallingConventions implements CallingConventions {
         switch (instruction.operation()) {
             case VARIADIC_ARGUMENT -> new X86VariadicArguments(builder).lowerArgument(instruction);
             case THREAD_LOCAL_ADDRESS -> X86ThreadLocals.lower(builder, instruction);
-            default -> new X86FrameIntrinsics(context, builder, instruction).lower();
+            default -> new X86FrameIntrinsics(context, instruction).lower();
         }
     }
 }

@@ -1,10 +1,10 @@
 package dev.lathe.targets.x86;
 
+import dev.lathe.emit.assembler.Assembler;
 import dev.lathe.emit.assembler.AssemblyScanner;
 import dev.lathe.ir.IrModule;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Opcode;
-import dev.lathe.mir.Operation;
 import dev.lathe.object.Expression;
 import dev.lathe.object.FixupKind;
 import dev.lathe.object.FrameConvention;
@@ -14,12 +14,12 @@ import dev.lathe.object.Symbol;
 import dev.lathe.object.SymbolModifier;
 import dev.lathe.object.TextOutput;
 import dev.lathe.support.ByteList;
-import dev.lathe.target.InstructionEmitter;
+import dev.lathe.target.CpuEmitter;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Writes x86-64 code, as bytes through {@link X86Encoder} or as text through {@link X86Printer}. */
-final class X86Emitter implements InstructionEmitter {
+final class X86Emitter extends CpuEmitter {
     private static final int ELF_MACHINE = 62;
     private static final FrameConvention FRAME_CONVENTION = new FrameConvention(7, 16, 8, 1, -8);
 
@@ -50,40 +50,23 @@ final class X86Emitter implements InstructionEmitter {
     private final boolean[] available = new boolean[X86Opcodes.TABLE.size()];
 
     X86Emitter(X86Features features) {
+        super(ELF_MACHINE, Long.BYTES, FRAME_CONVENTION);
         this.features = features;
     }
 
     @Override
-    public void encode(Instruction instruction, ObjectOutput output) {
-        emit(instruction, output);
+    protected void writeInlineAssembly(Instruction statement, Output output) {
+        new X86InlineAssembly(statement, this, output).emit();
     }
 
     @Override
-    public void print(Instruction instruction, TextOutput output) {
-        emit(instruction, output);
-    }
-
-    private void emit(Instruction instruction, Output output) {
-        if (instruction.operation() == Operation.INLINE_ASSEMBLY) {
-            X86InlineAssembly.emit(instruction, this, output);
-        } else {
-            write(code(instruction), output);
-        }
-    }
-
-    private X86Code code(Instruction instruction) {
-        if (instruction.isCopy()) {
-            return move(instruction);
-        }
+    protected void writeSelected(Instruction instruction, Output output) {
         int id = instruction.opcode().id();
-        if (id < 0) {
-            throw new IllegalStateException(instruction + " was not selected");
-        }
         if (!available[id]) {
             checkFeatures(instruction);
             available[id] = true;
         }
-        return X86Code.of(instruction);
+        write(X86Code.of(instruction), output);
     }
 
     private void checkFeatures(Instruction instruction) {
@@ -98,10 +81,10 @@ final class X86Emitter implements InstructionEmitter {
         }
     }
 
-    /** A copy no longer says how much of its register matters, so it moves all that the processor has. */
-    private X86Code move(Instruction copy) {
-        boolean toVector = X86Registers.XMM.contains(copy.register(0));
-        boolean fromVector = X86Registers.XMM.contains(copy.register(1));
+    @Override
+    protected void writeCopy(int destination, int source, Output output) {
+        boolean toVector = X86Registers.XMM.contains(destination);
+        boolean fromVector = X86Registers.XMM.contains(source);
         boolean avx = features.has(X86Feature.AVX);
         Opcode opcode;
         if (toVector && fromVector) {
@@ -113,7 +96,7 @@ final class X86Emitter implements InstructionEmitter {
         } else {
             opcode = X86Opcodes.MOV64rr;
         }
-        return new X86Code(opcode, X86Registers.encoding(copy.register(0)), X86Registers.encoding(copy.register(1)));
+        write(new X86Code(opcode, X86Registers.encoding(destination), X86Registers.encoding(source)), output);
     }
 
     @Override
@@ -167,7 +150,7 @@ final class X86Emitter implements InstructionEmitter {
     @Override
     public void assemble(String text, ObjectOutput output) {
         AssemblyScanner scanner = new AssemblyScanner(() -> "<module asm>", text, X86InstructionParser.COMMENT);
-        X86InstructionParser.assemble(scanner, false, this, output);
+        Assembler.assemble(scanner, this, output, assembler -> new X86InstructionParser(assembler, false));
     }
 
     @Override
@@ -180,21 +163,6 @@ final class X86Emitter implements InstructionEmitter {
         if (output.intelSyntax()) {
             output.text().append(X86Printer.syntaxDirective(true));
         }
-    }
-
-    @Override
-    public int elfMachine() {
-        return ELF_MACHINE;
-    }
-
-    @Override
-    public int pointerSize() {
-        return Long.BYTES;
-    }
-
-    @Override
-    public FrameConvention frameConvention() {
-        return FRAME_CONVENTION;
     }
 
     @Override

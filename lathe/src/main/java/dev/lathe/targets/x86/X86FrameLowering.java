@@ -5,6 +5,7 @@ import static dev.lathe.targets.x86.X86Registers.RBP;
 import static dev.lathe.targets.x86.X86Registers.RIP;
 import static dev.lathe.targets.x86.X86Registers.RSP;
 
+import dev.lathe.frame.CpuFrameLowering;
 import dev.lathe.frame.FrameDemands;
 import dev.lathe.ir.Attributes;
 import dev.lathe.mir.Builder;
@@ -22,7 +23,7 @@ import dev.lathe.target.NumberAttributes;
 import dev.lathe.target.PassContext;
 
 /** The frames of x86-64: which registers they take, and how code reaches the stack pointer and the stack guard. */
-public final class X86FrameLowering implements FrameLowering {
+public final class X86FrameLowering extends CpuFrameLowering {
     static final int STACK_ALIGNMENT = 16;
 
     /** Points at the objects of a frame that is both realigned and of dynamic size. No constraint letter names it. */
@@ -35,27 +36,18 @@ public final class X86FrameLowering implements FrameLowering {
     private static final int GUARD_OFFSET = 40;
 
     private static final RegisterSet ALWAYS_RESERVED = RegisterSet.of(RSP, RIP);
-    private static final RegisterSet WITH_FRAME_POINTER = RegisterSet.of(RSP, RIP, RBP);
 
     private final X86Features features;
 
     public X86FrameLowering(X86Features features) {
+        super(STACK_ALIGNMENT, ALWAYS_RESERVED, RBP, BASE_POINTER);
         this.features = features;
     }
 
     @Override
-    public RegisterSet reservedRegisters(PassContext context) {
-        FrameDemands demands = FrameDemands.of(context);
-        RegisterSet reserved = demands.reservesFramePointer() ? WITH_FRAME_POINTER : ALWAYS_RESERVED;
-        if (demands.hasBasePointer()) {
-            reserved = reserved.union(RegisterSet.of(BASE_POINTER));
-        }
+    protected RegisterSet reservedRegisters(FrameDemands demands) {
+        RegisterSet reserved = super.reservedRegisters(demands);
         return demands.isHuge() ? reserved.union(RegisterSet.of(FAR_OFFSET)) : reserved;
-    }
-
-    @Override
-    public int stackAlignment() {
-        return STACK_ALIGNMENT;
     }
 
     @Override
@@ -71,7 +63,7 @@ public final class X86FrameLowering implements FrameLowering {
 
     @Override
     public int currentAddress(Builder builder, MachineType type, FrameObject object) {
-        return X86Places.pinned(builder, X86Opcodes.LEA64rm, type, X86Places.at(Operand.frame(object, 0), 0));
+        return pinned(builder, X86Opcodes.LEA64rm, type, X86Places.at(Operand.frame(object, 0), 0));
     }
 
     @Override
@@ -86,9 +78,7 @@ public final class X86FrameLowering implements FrameLowering {
         MemoryAccess access = MemoryAccess.of(Long.BYTES, Long.BYTES).asVolatile();
         String symbol = attributes.value("stack-protector-guard-symbol");
         if (attributes.value("stack-protector-guard").equals("global")) {
-            Symbol guard = Symbol.external(symbol.isEmpty() ? "__stack_chk_guard" : symbol);
-            return builder.load(
-                    MachineType.I64, builder.symbolAddress(MachineType.pointer(0, Long.SIZE), guard, 0), access);
+            return loadGlobalGuard(builder, MachineType.I64);
         }
         int segment = attributes.value("stack-protector-guard-reg").equals("gs") ? X86Places.GS : X86Places.FS;
         long offset = NumberAttributes.value(function, "stack-protector-guard-offset", GUARD_OFFSET);

@@ -12,6 +12,7 @@ import static dev.lathe.targets.x86.X86Registers.RCX;
 import static dev.lathe.targets.x86.X86Registers.RSP;
 
 import dev.lathe.frame.FrameDemands;
+import dev.lathe.legalize.calls.FrameIntrinsics;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.FrameObject;
@@ -295,7 +296,7 @@ final class X86FrameWriter implements FrameLowering.Writer {
             return;
         }
         if (instruction.opcode() == X86Opcodes.RESUME_POINT) {
-            X86FrameIntrinsics.expandResumePoint(builder, instruction);
+            FrameIntrinsics.expandResumePoint(builder, instruction);
             if (demands.hasBasePointer()) {
                 findBottom(BASE_POINTER);
             }

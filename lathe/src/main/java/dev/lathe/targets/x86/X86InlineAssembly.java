@@ -4,7 +4,9 @@ import static dev.lathe.targets.x86.X86AssemblyConstraints.ANY_POSITION;
 import static dev.lathe.targets.x86.X86AssemblyConstraints.NO_POSITION;
 import static dev.lathe.targets.x86.X86AssemblyConstraints.stackPosition;
 
-import dev.lathe.emit.assembler.OperandSubstitution;
+import dev.lathe.emit.assembler.Assembler;
+import dev.lathe.emit.assembler.InlineStatement;
+import dev.lathe.emit.assembler.MachineParser;
 import dev.lathe.mir.AssemblyText;
 import dev.lathe.mir.AssemblyText.Argument;
 import dev.lathe.mir.AssemblyText.Form;
@@ -13,8 +15,6 @@ import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterTable;
-import dev.lathe.object.Expression;
-import dev.lathe.object.ObjectOutput;
 import dev.lathe.object.Output;
 import dev.lathe.object.Symbol;
 import dev.lathe.object.TextOutput;
@@ -34,49 +34,31 @@ import org.jspecify.annotations.Nullable;
  * and afterwards the outputs are popped into memory, and then the inputs that the text has left. A flag output is a
  * {@code set} instruction after the text.
  */
-final class X86InlineAssembly {
-    private static final char COMMENT = X86InstructionParser.COMMENT;
+final class X86InlineAssembly extends InlineStatement {
     private static final int ADDRESS_LENGTH = X86Code.DISPLACEMENT + 1;
 
-    private final Instruction instruction;
-    private final AssemblyText assembly;
-    private final InstructionEmitter emitter;
-    private final Output output;
     /** The x87 inputs and outputs, each from the top of the stack down. */
     private final List<Argument> stackInputs;
 
     private final List<Argument> stackOutputs;
 
-    private X86InlineAssembly(Instruction instruction, InstructionEmitter emitter, Output output) {
-        this.emitter = emitter;
-        this.instruction = instruction;
-        this.output = output;
-        assembly = instruction.attachment(AssemblyText.class);
+    X86InlineAssembly(Instruction instruction, InstructionEmitter emitter, Output output) {
+        super(instruction, emitter, output, X86InstructionParser.COMMENT);
         stackInputs = stack(false);
         stackOutputs = stack(true);
     }
 
-    static void emit(Instruction instruction, InstructionEmitter emitter, Output output) {
-        X86InlineAssembly statement = new X86InlineAssembly(instruction, emitter, output);
-        for (Argument input : statement.stackInputs.reversed()) {
-            statement.moveFloat(input, X86Opcodes.FLD32m, X86Opcodes.FLD64m, X86Opcodes.FLD80m);
+    void emit() {
+        for (Argument input : stackInputs.reversed()) {
+            moveFloat(input, X86Opcodes.FLD32m, X86Opcodes.FLD64m, X86Opcodes.FLD80m);
         }
-        String text = OperandSubstitution.expand(instruction, COMMENT, statement::spell);
-        if (output instanceof ObjectOutput bytes) {
-            X86InstructionParser.assemble(
-                    OperandSubstitution.scanner(instruction, text, COMMENT),
-                    statement.assembly.intelSyntax(),
-                    emitter,
-                    bytes);
-        } else if (!text.isBlank()) {
-            statement.paste(text, (TextOutput) output);
-        }
-        for (Argument argument : statement.assembly.arguments()) {
-            if (argument.code().equals(AssemblyText.EXIT_CODE)) {
-                statement.joinExits(argument);
-            }
-        }
-        statement.collectOutputs();
+        emitText();
+        collectOutputs();
+    }
+
+    @Override
+    protected MachineParser newParser(Assembler assembler) {
+        return new X86InstructionParser(assembler, assembly.intelSyntax());
     }
 
     private List<Argument> stack(boolean outputs) {
@@ -108,18 +90,9 @@ final class X86InlineAssembly {
         return code;
     }
 
-    private void joinExits(Argument exit) {
-        Symbol end = output.newLabel();
-        int taken = 0;
-        for (Argument label : assembly.arguments()) {
-            if (label.code().equals(AssemblyText.LABEL_CODE)) {
-                X86Emitter.write(new X86Code(X86Opcodes.MOV32ri, number(exit), taken++), output);
-                emitter.jump(end, output);
-                output.define(instruction.symbol(label.operand()));
-            }
-        }
-        X86Emitter.write(new X86Code(X86Opcodes.MOV32ri, number(exit), taken), output);
-        output.define(end);
+    @Override
+    protected void loadNumber(int register, int number) {
+        X86Emitter.write(new X86Code(X86Opcodes.MOV32ri, X86Registers.encoding(register), number), output);
     }
 
     private void collectOutputs() {
@@ -149,22 +122,14 @@ final class X86InlineAssembly {
                                         .anyMatch(code -> stackPosition(code) == position)));
     }
 
-    /** The text may leave the assembler in another syntax or section, and what follows must not depend on that. */
-    private void paste(String text, TextOutput printed) {
-        for (Argument argument : assembly.arguments()) {
-            int last = argument.operand() + (argument.form() == Form.MEMORY ? X86Code.DISPLACEMENT : 0);
-            if (Operand.isSymbol(instruction.operand(last))) {
-                printed.keep(instruction.symbol(last));
-            }
-        }
+    /** The text may leave the assembler in another syntax, and what follows must not depend on that. */
+    @Override
+    protected void paste(String text, TextOutput printed) {
         boolean switches = assembly.intelSyntax() != printed.intelSyntax();
         printed.text().append(switches ? X86Printer.syntaxDirective(assembly.intelSyntax()) : "");
-        printed.text().append('\t').append(text).append('\n');
+        super.paste(text, printed);
         if (switches || text.contains("_syntax")) {
             printed.text().append(X86Printer.syntaxDirective(printed.intelSyntax()));
-        }
-        if (text.contains(".section") || text.contains(".text") || text.contains(".data") || text.contains(".bss")) {
-            printed.switchTo(printed.section());
         }
     }
 
@@ -172,7 +137,8 @@ final class X86InlineAssembly {
         return X86Registers.encoding(instruction.register(argument.operand()));
     }
 
-    private @Nullable String spell(Argument argument, String modifier) {
+    @Override
+    protected @Nullable String spell(Argument argument, String modifier) {
         if (stackPosition(argument.code()) != NO_POSITION) {
             int position = (argument.isOutput() ? stackOutputs : stackInputs).indexOf(argument);
             return marked(position == 0 ? "st" : "st(" + position + ")");
@@ -218,23 +184,16 @@ final class X86InlineAssembly {
     private @Nullable String spellImmediate(Argument argument, String modifier) {
         long operand = instruction.operand(argument.operand());
         boolean isSymbol = Operand.isSymbol(operand);
-        String text = isSymbol
-                ? symbolic(X86Code.expression(instruction, argument.operand()))
-                : Long.toString(instruction.immediate(argument.operand()));
+        String text = spellConstant(argument);
         boolean intel = assembly.intelSyntax();
         boolean isLabel = argument.code().equals(AssemblyText.LABEL_CODE);
         return switch (modifier) {
             case "", "b", "w", "k", "q" -> isLabel ? text : (intel ? isSymbol ? "offset " : "" : "$") + text;
             case "c", "p", "l", "P" -> text;
-            case "n" -> isSymbol ? null : Long.toString(-instruction.immediate(argument.operand()));
+            case "n" -> spellNegated(argument);
             case "a" -> intel ? (isSymbol ? "[rip + " : "[") + text + "]" : text + (isSymbol ? "(%rip)" : "");
             default -> null;
         };
-    }
-
-    private static String symbolic(Expression value) {
-        String offset = value.addend() == 0 ? "" : (value.addend() > 0 ? "+" : "") + value.addend();
-        return OperandSubstitution.spell(Objects.requireNonNull(value.symbol())) + offset;
     }
 
     private @Nullable String spellMemory(Argument argument, String modifier) {
@@ -243,7 +202,7 @@ final class X86InlineAssembly {
         }
         X86Code code = address(X86Opcodes.FLDENVm, argument, modifier.equals("H") ? Long.BYTES : 0);
         if (modifier.equals("P") && code.displacement != null) {
-            return symbolic(code.displacement);
+            return symbolic(Objects.requireNonNull(code.displacement.symbol()), code.displacement.addend());
         }
         return X86Printer.address(code, emitter, assembly.intelSyntax());
     }

@@ -7,9 +7,7 @@ import dev.lathe.emit.assembler.AssemblyScanner;
 import dev.lathe.emit.assembler.MachineParser;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
-import dev.lathe.object.Architecture;
 import dev.lathe.object.Expression;
-import dev.lathe.object.ObjectOutput;
 import dev.lathe.targets.x86.X86Mnemonics.Candidate;
 import dev.lathe.targets.x86.X86Names.File;
 import java.util.ArrayList;
@@ -23,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Assembles x86-64 instructions: it takes the first row whose template fits the line. */
 final class X86InstructionParser implements MachineParser {
-    static final char COMMENT = '#';
+    static final String COMMENT = "#";
 
     /** These are {@code fwait} and then the instruction that has an {@code n} after its {@code f}. */
     private static final Set<String> WAITING = Set.of("fstcw", "fstsw", "fstenv", "fsave", "fclex", "finit");
@@ -42,13 +40,9 @@ final class X86InstructionParser implements MachineParser {
     private final Assembler assembler;
     private boolean intel;
 
-    private X86InstructionParser(Assembler assembler, boolean intel) {
+    X86InstructionParser(Assembler assembler, boolean intel) {
         this.assembler = assembler;
         this.intel = intel;
-    }
-
-    static void assemble(AssemblyScanner scanner, boolean intel, Architecture architecture, ObjectOutput output) {
-        Assembler.assemble(scanner, architecture, output, assembler -> new X86InstructionParser(assembler, intel));
     }
 
     @Override

@@ -1,9 +1,5 @@
 package dev.lathe.targets.x86;
 
-import dev.lathe.mir.Builder;
-import dev.lathe.mir.InstructionFlags;
-import dev.lathe.mir.MachineType;
-import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
 
 /** Spells the simple addresses that calls and frames need, as the operands of whole instructions. */
@@ -38,12 +34,5 @@ final class X86Places {
     /** The operands of a store: an address, then a value. */
     static long[] to(long[] address, long value) {
         return new long[] {address[0], address[1], address[2], address[3], value};
-    }
-
-    /** Makes an instruction with one result that stays where it is put. */
-    static int pinned(Builder builder, Opcode opcode, MachineType type, long... sources) {
-        int result = builder.value(opcode, type, sources);
-        builder.function().registers().definition(result).setFlags(InstructionFlags.PINNED);
-        return result;
     }
 }

@@ -10,6 +10,7 @@ import dev.lathe.object.Output;
 import dev.lathe.object.Symbol;
 import dev.lathe.object.SymbolModifier;
 import dev.lathe.support.ByteList;
+import dev.lathe.target.InstructionEmitter;
 import dev.lathe.target.StackMapSupport;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
@@ -27,9 +28,9 @@ final class X86StackMapSupport implements StackMapSupport {
     /** By how much a load relative to rip is shorter than that of an absolute address. */
     private static final int RELATIVE_SAVING = 3;
 
-    private final X86Emitter emitter;
+    private final InstructionEmitter emitter;
 
-    X86StackMapSupport(X86Emitter emitter) {
+    X86StackMapSupport(InstructionEmitter emitter) {
         this.emitter = emitter;
     }
 

@@ -1,0 +1,63 @@
+package dev.lathe.frame;
+
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.InstructionFlags;
+import dev.lathe.mir.MachineType;
+import dev.lathe.mir.MemoryAccess;
+import dev.lathe.mir.Opcode;
+import dev.lathe.mir.RegisterSet;
+import dev.lathe.object.Symbol;
+import dev.lathe.target.FrameLowering;
+import dev.lathe.target.PassContext;
+
+/** The frames of a machine that has a stack pointer, and takes a frame pointer and a base pointer where it must. */
+public abstract class CpuFrameLowering implements FrameLowering {
+    private final int stackAlignment;
+    private final RegisterSet alwaysReserved;
+    private final RegisterSet withFramePointer;
+    private final RegisterSet withBasePointer;
+
+    /** The base pointer points at the objects of a frame that is both realigned and of dynamic size. */
+    protected CpuFrameLowering(int stackAlignment, RegisterSet alwaysReserved, int framePointer, int basePointer) {
+        this.stackAlignment = stackAlignment;
+        this.alwaysReserved = alwaysReserved;
+        withFramePointer = alwaysReserved.union(RegisterSet.of(framePointer));
+        withBasePointer = withFramePointer.union(RegisterSet.of(basePointer));
+    }
+
+    @Override
+    public final RegisterSet reservedRegisters(PassContext context) {
+        return reservedRegisters(FrameDemands.of(context));
+    }
+
+    protected RegisterSet reservedRegisters(FrameDemands demands) {
+        if (demands.hasBasePointer()) {
+            return withBasePointer;
+        }
+        return demands.reservesFramePointer() ? withFramePointer : alwaysReserved;
+    }
+
+    @Override
+    public final int stackAlignment() {
+        return stackAlignment;
+    }
+
+    /** The value of an instruction that reads a reserved register, and so must be neither moved nor shared. */
+    public static int pinned(Builder builder, Opcode opcode, MachineType type, long... sources) {
+        int value = builder.value(opcode, type, sources);
+        builder.function().registers().definition(value).setFlags(InstructionFlags.PINNED);
+        return value;
+    }
+
+    /** Reads a stack guard that is a global variable. */
+    protected static int loadGlobalGuard(Builder builder, MachineType word) {
+        String name = builder.function().attributes().value("stack-protector-guard-symbol");
+        Symbol guard = Symbol.external(name.isEmpty() ? "__stack_chk_guard" : name);
+        return loadGuard(builder, word, builder.symbolAddress(MachineType.pointer(0, word.bits()), guard, 0));
+    }
+
+    protected static int loadGuard(Builder builder, MachineType word, int address) {
+        return builder.load(
+                word, address, MemoryAccess.of(word.bytes(), word.bytes()).asVolatile());
+    }
+}
