@@ -5,6 +5,7 @@ import dev.lathe.mir.Handlers;
 import dev.lathe.mir.Instruction;
 import dev.lathe.object.Output;
 import dev.lathe.support.ByteList;
+import dev.lathe.support.IntList;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
@@ -16,12 +17,20 @@ import java.util.Map;
  */
 final class ActionTable {
     private final ByteList actions = new ByteList();
-    private final ByteList filters = new ByteList();
+    private final IntList filters = new IntList();
+    private final boolean countsEntries;
 
     /** For an action and its successor, packed, the place of their record, from 1. */
     private final Map<Long, Integer> records = new HashMap<>();
 
     private final Map<List<Integer>, Integer> filterPlaces = new HashMap<>();
+
+    private int filterBytes;
+
+    /** The place of a filter counts either the entries before it or their bytes in LEB128. */
+    ActionTable(boolean countsEntries) {
+        this.countsEntries = countsEntries;
+    }
 
     /** The place, from 1, of the first action of a landing pad; 0 if it only cleans up. */
     int firstActionOf(Block pad) {
@@ -45,15 +54,12 @@ final class ActionTable {
     }
 
     void writeActions(Output output) {
-        write(actions, output);
+        output.bytes(new String(actions.toArray(), StandardCharsets.ISO_8859_1));
     }
 
-    void writeFilters(Output output) {
-        write(filters, output);
-    }
-
-    private static void write(ByteList bytes, Output output) {
-        output.bytes(new String(bytes.toArray(), StandardCharsets.ISO_8859_1));
+    /** The ids of each filter's types, and then 0. */
+    IntList filters() {
+        return filters;
     }
 
     private static Handlers handlersOf(Block pad) {
@@ -77,15 +83,17 @@ final class ActionTable {
     }
 
     private int filter(List<Integer> typeIds) {
-        int place = filters.size() + 1;
+        int place = (countsEntries ? filters.size() : filterBytes) + 1;
         Integer known = filterPlaces.putIfAbsent(typeIds, place);
         if (known != null) {
             return known;
         }
         for (int typeId : typeIds) {
-            filters.addLeb(typeId, false);
+            filters.add(typeId);
+            filterBytes += ByteList.lebWidth(typeId, false);
         }
         filters.add(0);
+        filterBytes++;
         return place;
     }
 }

@@ -13,6 +13,8 @@ import dev.lathe.object.Expression;
 import dev.lathe.object.Output;
 import dev.lathe.object.PointerEncoding;
 import dev.lathe.object.Symbol;
+import dev.lathe.support.IntList;
+import dev.lathe.target.UnwindIndex;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -42,16 +44,19 @@ final class ExceptionTable {
     private final Output output;
     private final Symbol table;
     private final Symbol functionStart;
+    private final boolean filtersListTypes;
     private final List<Range> ranges = new ArrayList<>();
 
     /** Whether a call without a landing pad has come since the last range. */
     private boolean uncovered;
 
-    ExceptionTable(MachineFunction function, Output output) {
+    /** Starts at the function's first instruction. An {@link UnwindIndex} asks for filters that list types. */
+    ExceptionTable(MachineFunction function, Output output, boolean filtersListTypes) {
         this.function = function;
         this.output = output;
         this.table = output.newLabel();
-        this.functionStart = output.newLabel();
+        this.functionStart = definedLabel();
+        this.filtersListTypes = filtersListTypes;
     }
 
     /** A function may have a personality only for the sake of callees that were inlined, or might have been. */
@@ -68,10 +73,10 @@ final class ExceptionTable {
         return definition.personality() != null && !PASSIVE_PERSONALITIES.contains(personality.name());
     }
 
-    /** At the function's first instruction, tells the unwinder of the table. */
-    void open() {
+    /** Names the table in the function's call frame information. */
+    void announce() {
         Symbol personality = Objects.requireNonNull(function.header().personality());
-        output.define(functionStart);
+
         if (personality.direct()) {
             output.personality(RELATIVE, personality);
         } else {
@@ -134,7 +139,7 @@ final class ExceptionTable {
     /** Writes the table to the current section, once the code has been emitted. */
     void write(BodyEmitter body, Symbol functionEnd) {
         coverUpTo(functionEnd);
-        ActionTable actions = new ActionTable();
+        ActionTable actions = new ActionTable(filtersListTypes);
         int[] firstActions = new int[ranges.size()];
         for (int index = 0; index < firstActions.length; index++) {
             Block pad = ranges.get(index).pad();
@@ -162,7 +167,7 @@ final class ExceptionTable {
             actions.writeActions(output);
             writeTypes();
             output.define(typesEnd);
-            actions.writeFilters(output);
+            writeFilters(actions.filters());
         }
     }
 
@@ -179,11 +184,26 @@ final class ExceptionTable {
     private void writeTypes() {
         output.align(TYPE_SIZE);
         for (Optional<Symbol> type : function.typeInfos().reversed()) {
-            if (type.isPresent()) {
-                output.value(Expression.difference(SharedData.slotOf(type.get(), output), definedLabel()), TYPE_SIZE);
+            writeType(type.orElse(null));
+        }
+    }
+
+    private void writeFilters(IntList typeIds) {
+        for (int index = 0; index < typeIds.size(); index++) {
+            int id = typeIds.get(index);
+            if (filtersListTypes) {
+                writeType(id == 0 ? null : function.typeInfos().get(id - 1).orElse(null));
             } else {
-                output.integer(0, TYPE_SIZE);
+                output.leb128(Expression.of(id), false);
             }
+        }
+    }
+
+    private void writeType(@Nullable Symbol type) {
+        if (type != null) {
+            output.value(Expression.difference(SharedData.slotOf(type, output), definedLabel()), TYPE_SIZE);
+        } else {
+            output.integer(0, TYPE_SIZE);
         }
     }
 }

@@ -15,6 +15,7 @@ import dev.lathe.support.ByteList;
 import dev.lathe.target.InstructionEmitter;
 import dev.lathe.target.ModuleFlags;
 import dev.lathe.target.PassContext;
+import dev.lathe.target.UnwindIndex;
 import java.nio.charset.StandardCharsets;
 
 /** Emits one function: its symbol, its code, and the jump tables and exception table that belong to it. */
@@ -55,17 +56,21 @@ final class FunctionEmitter {
         nops(prefixNops);
         output.define(symbol);
 
-        ExceptionTable exceptions =
-                ExceptionTable.isNeeded(definition, function) ? new ExceptionTable(function, output) : null;
+        ExceptionTable exceptions = ExceptionTable.isNeeded(definition, function)
+                ? new ExceptionTable(function, output, machine.unwindIndex() != null)
+                : null;
         boolean unwinds = exceptions != null || needsUnwindInformation();
-        if (unwinds) {
+        UnwindIndex index = machine.unwindIndex();
+        Symbol indexed = index == null ? null : index.start(output);
+        boolean hasCallFrames = unwinds && index == null;
+        if (hasCallFrames) {
             output.startFrame();
-        }
-        if (exceptions != null) {
-            exceptions.open();
+            if (exceptions != null) {
+                exceptions.announce();
+            }
         }
         patchableEntry(entryNops);
-        BodyEmitter body = new BodyEmitter(context, output, unwinds, exceptions);
+        BodyEmitter body = new BodyEmitter(context, output, hasCallFrames, exceptions);
         body.emit();
         if (!output.section().equals(code)) {
             // Inline assembly has left it.
@@ -73,12 +78,17 @@ final class FunctionEmitter {
         }
         Symbol end = definedLabel();
         output.setSize(symbol, Expression.difference(end, symbol));
-        if (unwinds) {
+        if (hasCallFrames) {
             output.endFrame();
+        } else if (index != null && indexed != null) {
+            if (unwinds) {
+                index.end(function, indexed, exceptions == null ? null : () -> exceptions.write(body, end), output);
+            } else {
+                index.endWithoutUnwinding(indexed, output);
+            }
         }
-
         emitJumpTables(body);
-        if (exceptions != null) {
+        if (exceptions != null && hasCallFrames) {
             output.switchTo(sections.forExceptionTable(definition));
             exceptions.write(body, end);
         }

@@ -160,7 +160,7 @@ public final class ModuleEmitter {
                 Linkages.describe(global, symbols.of(global), output);
             }
         }
-        stackMaps.write(fragments, output, options.inProcess());
+        stackMaps.write(fragments, output, machine.pointerSize(), options.inProcess());
         identifyProducers(output);
         machine.describeModule(module, output);
         output.switchTo(STACK_NOTE);

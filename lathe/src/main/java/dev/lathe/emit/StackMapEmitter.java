@@ -1,6 +1,7 @@
 package dev.lathe.emit;
 
 import dev.lathe.mir.Instruction;
+import dev.lathe.mir.InstructionFlags;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.Property;
@@ -70,6 +71,7 @@ final class StackMapEmitter {
     private static boolean fillsShadow(Instruction instruction) {
         return (instruction.operation() == Operation.TARGET || instruction.isCopy())
                 && !instruction.isTerminator()
+                && !instruction.hasFlag(InstructionFlags.PINNED)
                 && !instruction.has(Property.CALLS);
     }
 

@@ -140,7 +140,7 @@ public final class StackMapSection {
     }
 
     /** Writes the section for those of the fragments that have records, in their order. */
-    void write(List<Fragment> fragments, Output output, boolean inProcess) {
+    void write(List<Fragment> fragments, Output output, int pointerSize, boolean inProcess) {
         List<MappedFunction> mapped = new ArrayList<>();
         for (int index = 0; index < fragments.size() && !functions.isEmpty(); index++) {
             MappedFunction function = functions.get(fragments.get(index));
@@ -154,7 +154,7 @@ public final class StackMapSection {
         List<MapRecord> records = new ArrayList<>();
         mapped.forEach(function -> records.addAll(function.records()));
         Map<Long, Integer> constants = largeConstants(records);
-        writeTables(mapped, constants, records.size(), output);
+        writeTables(mapped, constants, records.size(), pointerSize, output);
         for (MappedFunction function : mapped) {
             for (MapRecord record : function.records()) {
                 writeRecord(record, function.symbol(), constants, output);
@@ -180,7 +180,11 @@ public final class StackMapSection {
     }
 
     private static void writeTables(
-            List<MappedFunction> mapped, Map<Long, Integer> constants, int recordCount, Output output) {
+            List<MappedFunction> mapped,
+            Map<Long, Integer> constants,
+            int recordCount,
+            int pointerSize,
+            Output output) {
         output.switchTo(MAPS);
         output.align(ALIGNMENT);
         output.define(START);
@@ -190,7 +194,8 @@ public final class StackMapSection {
         output.integer(constants.size(), 4);
         output.integer(recordCount, 4);
         for (MappedFunction function : mapped) {
-            output.value(Expression.of(function.symbol()), 8);
+            output.value(Expression.of(function.symbol()), pointerSize);
+            output.fill(8 - pointerSize, 0);
             output.integer(function.stackSize(), 8);
             output.integer(function.records().size(), 8);
         }

@@ -16,6 +16,26 @@ public interface Architecture {
     /** In bytes. */
     int pointerSize();
 
+    /** Whether a relocation's addend lies in the field that it fills, as in ELF's REL sections, and not beside it. */
+    default boolean keepsAddendsInFields() {
+        return false;
+    }
+
+    /** The instruction that holds an addend in a field which only the linker fills, and which is zero so far. */
+    default long withAddend(long instruction, FixupKind kind, long addend) {
+        throw new IllegalStateException("this machine keeps addends beside their fields");
+    }
+
+    /** The name of the symbols that tell disassemblers where instructions start, such as {@code $a}; may be empty. */
+    default String codeMark() {
+        return "";
+    }
+
+    /** What precedes the type of a symbol or a section in assembly text. */
+    default char typePrefix() {
+        return '@';
+    }
+
     FrameConvention frameConvention();
 
     /** The kind of a data field of 1, 2, 4 or 8 bytes, or null if no relocation fills such a field. */

@@ -1,6 +1,7 @@
 package dev.lathe.object;
 
 import dev.lathe.diagnostic.InvalidInputException;
+import dev.lathe.support.ByteList;
 
 /** A field that waits for its value. */
 final class Fixup extends Place {
@@ -13,6 +14,16 @@ final class Fixup extends Place {
     Fixup(FixupKind kind, Term value) {
         this.kind = kind;
         this.value = value;
+    }
+
+    /** Leaves the addend of a relocation in the field, for the linker to find. */
+    void keepAddend(long addend, Architecture architecture) {
+        if (!kind.linkerOnly()) {
+            fill(addend);
+        } else if (addend != 0) {
+            ByteList contents = piece().contents;
+            contents.set(index, architecture.withAddend(contents.get(index, kind.size()), kind, addend), kind.size());
+        }
     }
 
     void fill(long result) {

@@ -65,6 +65,11 @@ final class FragmentJoiner {
         for (Piece piece : fragment.pieces) {
             place(piece);
         }
+        for (Piece piece : fragment.pieces) {
+            if (piece.leader != null) {
+                Objects.requireNonNull(piece.home).link = piece.leader.piece().home;
+            }
+        }
         for (SymbolEntry entry : fragment.symbols) {
             declare(entry, named(entry.symbol.name()));
         }
@@ -83,6 +88,22 @@ final class FragmentJoiner {
             throw new InvalidInputException(null, "section '" + piece.section.name() + "' can hold only zeros");
         }
         section.append(piece, architecture);
+        if (piece.size > 0 && piece.section.has(Section.EXECUTE)) {
+            mark(section, architecture.codeMark(), piece.start);
+            for (SymbolEntry mark : piece.marks) {
+                if (mark.offset() < piece.size) {
+                    mark(section, mark.symbol.name(), piece.start + mark.offset());
+                }
+            }
+        }
+    }
+
+    /** Many symbols have these names, and none is needed where nothing changes. */
+    private void mark(ImageSection section, String name, long offset) {
+        if (!name.equals(section.lastMark)) {
+            section.lastMark = name;
+            list(new ImageSymbol(name)).place(section, offset);
+        }
     }
 
     private ImageSymbol named(String name) {
@@ -282,6 +303,9 @@ final class FragmentJoiner {
         }
         if (symbol.kind == ImageSymbol.Kind.UNDEFINED && isPrivate(symbol)) {
             throw new InvalidInputException(null, "label '" + symbol.name() + "' is not defined");
+        }
+        if (architecture.keepsAddendsInFields()) {
+            fixup.keepAddend(addend, architecture);
         }
         section.relocations().add(new ImageSection.Relocation(offset, kind.relocation(), list(symbol), addend));
     }

@@ -26,6 +26,9 @@ public final class ImageSection {
     @Nullable
     ImageSection link;
 
+    /** The name of its last mark of code or data. */
+    String lastMark = "";
+
     ImageSection(Section description, int index) {
         this.description = description;
         this.index = index;

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ObjectOutput implements Output {
     private static final int PATIENT_ROUNDS = 24;
+    private static final String DATA_MARK = "$d";
     private static final Section COMMENT =
             Section.of(".comment", Section.Type.PROGBITS, Section.STRINGS).merging(1);
 
@@ -57,6 +58,19 @@ public final class ObjectOutput implements Output {
     /** Adds a branch to a label that this fragment defines in the current section. */
     public void branch(LocalBranch encoding, Symbol target) {
         piece().add(new Span.Local(encoding, term(Expression.of(target))));
+    }
+
+    /** Tells disassemblers that what follows among the instructions is data, or is instructions again. */
+    public void markData(boolean isData) {
+        String name = isData ? DATA_MARK : architecture.codeMark();
+        SymbolEntry mark = new SymbolEntry(Symbol.external(name), true);
+        piece().mark(mark);
+        piece().marks.add(mark);
+    }
+
+    /** Has the linker keep and order the current section with that of a label of this fragment. */
+    public void follow(Symbol label) {
+        piece().leader = entry(label);
     }
 
     @Override

@@ -23,6 +23,13 @@ final class Piece {
     /** The fields that the fragment could not fill by itself, in order. */
     final List<Fixup> unresolved = new ArrayList<>();
 
+    /** Where data starts among instructions, or ends. */
+    final List<SymbolEntry> marks = new ArrayList<>(0);
+
+    /** A label with whose section the linker keeps and orders this one. */
+    @Nullable
+    SymbolEntry leader;
+
     /** At first only the fixed bytes; after {@link #seal}, all but the holes. */
     ByteList contents = new ByteList();
 

@@ -35,7 +35,8 @@ public record Section(
         INIT_ARRAY(14),
         FINI_ARRAY(15),
         PREINIT_ARRAY(16),
-        UNWIND(0x7000_0001);
+        UNWIND(0x7000_0001),
+        ATTRIBUTES(0x7000_0003);
 
         private final int code;
 

@@ -84,7 +84,7 @@ public final class TextOutput implements Output {
         } else {
             quoted(next.name());
         }
-        text.append(",\"").append(next.flagLetters()).append("\",@");
+        text.append(",\"").append(next.flagLetters()).append("\",").append(architecture.typePrefix());
         text.append(next.type().name().toLowerCase(Locale.ROOT));
         if (next.has(Section.MERGE)) {
             text.append(',').append(next.entrySize());
@@ -127,7 +127,10 @@ public final class TextOutput implements Output {
     @Override
     public void describe(Symbol symbol, SymbolAttribute attribute) {
         if (attribute.sort() == SymbolAttribute.Sort.TYPE) {
-            directive(".type", symbol).append(",@").append(attribute.spelling());
+            directive(".type", symbol)
+                    .append(',')
+                    .append(architecture.typePrefix())
+                    .append(attribute.spelling());
         } else {
             directive(attribute.spelling(), symbol);
         }

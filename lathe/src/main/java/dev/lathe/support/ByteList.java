@@ -89,6 +89,16 @@ public final class ByteList {
         }
     }
 
+    /** The unsigned number in {@code width} bytes. */
+    public long get(int index, int width) {
+        Objects.checkFromIndexSize(index, width, size);
+        long value = 0;
+        for (int part = width - 1; part >= 0; part--) {
+            value = value << Byte.SIZE | Byte.toUnsignedLong(bytes[index + part]);
+        }
+        return value;
+    }
+
     public void set(int index, long value, int width) {
         Objects.checkFromIndexSize(index, width, size);
         store(bytes, index, value, width);

@@ -7,6 +7,7 @@ import dev.lathe.object.ObjectOutput;
 import dev.lathe.object.Output;
 import dev.lathe.object.Symbol;
 import dev.lathe.object.TextOutput;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a machine's instructions to the output stream, as bytes or as text. It is shared by all workers.
@@ -39,6 +40,11 @@ public interface InstructionEmitter extends Architecture {
 
     /** Writes what the machine's ABI wants an object to say about itself. */
     void describeModule(IrModule module, Output output);
+
+    /** Null on a machine that unwinds by DWARF's call frame information. */
+    default @Nullable UnwindIndex unwindIndex() {
+        return null;
+    }
 
     /** In bytes: where functions and hot loops are best started. */
     default int preferredCodeAlignment() {

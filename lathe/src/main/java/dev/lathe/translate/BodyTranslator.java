@@ -181,8 +181,20 @@ final class BodyTranslator {
         if (outer != null) {
             outer.resume(exception);
         } else {
-            translation.callRuntime(Symbol.external("_Unwind_Resume"), exception[0]);
+            if (endsCleanups()) {
+                translation.callRuntime(Symbol.external("__cxa_end_cleanup"));
+            } else {
+                translation.callRuntime(Symbol.external("_Unwind_Resume"), exception[0]);
+            }
             builder.emit(Operation.UNREACHABLE);
         }
+    }
+
+    /** Whether the personality routine has noted the exception, and wants to be told when a cleanup ends. */
+    private boolean endsCleanups() {
+        Symbol personality = translation.function.header().personality();
+        return translation.target.emitter().unwindIndex() != null
+                && personality != null
+                && personality.name().equals("__gxx_personality_v0");
     }
 }

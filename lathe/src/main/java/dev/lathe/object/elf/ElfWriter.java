@@ -1,5 +1,6 @@
 package dev.lathe.object.elf;
 
+import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.object.Image;
 import dev.lathe.object.ImageSection;
 import dev.lathe.object.ImageSymbol;
@@ -19,16 +20,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes an image as a little-endian ELF64 object, in one pass over the stream.
+ * Writes an image as a little-endian ELF object of 32 or 64 bits, in one pass over the stream.
  *
  * <p>The sections are, in order: the null one, the names, the symbols, the groups, the image's own, their relocations,
  * and the wide section numbers if there are too many for 16 bits. The section headers come last.
  */
 public final class ElfWriter {
-    private static final int WORD = Long.BYTES;
-    private static final int FILE_HEADER_SIZE = 64;
-    private static final int SECTION_HEADER_SIZE = 64;
-    private static final int RELOCATION_SIZE = 3 * WORD;
+
     /** A section's offset in the file need not be as aligned as its address, which could cost gigabytes. */
     private static final int LARGEST_FILE_ALIGNMENT = 4096;
 
@@ -38,15 +36,14 @@ public final class ElfWriter {
 
     private static final int TYPE_SYMBOLS = 2;
     private static final int TYPE_STRINGS = 3;
-    private static final int TYPE_RELOCATIONS = 4;
+    private static final int TYPE_RELOCATIONS_WITH_ADDENDS = 4;
+    private static final int TYPE_RELOCATIONS = 9;
     private static final int TYPE_GROUP = 17;
     private static final int TYPE_WIDE_SECTIONS = 18;
 
     private static final int FLAG_INFO_LINK = 0x40;
     private static final int FLAG_LINK_ORDER = 0x80;
     private static final int FLAG_GROUP = 0x200;
-
-    private static final String RELOCATIONS_PREFIX = ".rela";
 
     /** A section of the file, whose contents are a section of the image or else a table. */
     private static final class FileSection {
@@ -78,12 +75,24 @@ public final class ElfWriter {
     }
 
     private final Image image;
+    /** The size of an address, an offset or a size. */
+    private final int word;
+
+    private final int fileHeaderSize;
+    private final int sectionHeaderSize;
+    private final boolean hasAddends;
+    private final String relocationsPrefix;
     private final StringTable names = new StringTable();
     private final List<FileSection> sections = new ArrayList<>();
     private final Map<String, FileSection> groups = new HashMap<>();
 
     private ElfWriter(Image image) {
         this.image = image;
+        word = image.architecture().pointerSize();
+        fileHeaderSize = 40 + 3 * word;
+        sectionHeaderSize = 16 + 6 * word;
+        hasAddends = !image.architecture().keepsAddendsInFields();
+        relocationsPrefix = hasAddends ? ".rela" : ".rel";
     }
 
     public static void write(Image image, OutputStream stream) throws IOException {
@@ -98,7 +107,7 @@ public final class ElfWriter {
         List<ImageSection> leaders = groupLeaders();
         int first = FIRST_GROUP_SECTION + leaders.size();
         SymbolTable symbols = new SymbolTable(image, names, first);
-        FileSection table = add(names.add(".symtab"), TYPE_SYMBOLS, symbols.entries(), WORD, SymbolTable.ENTRY_SIZE);
+        FileSection table = add(names.add(".symtab"), TYPE_SYMBOLS, symbols.entries(), word, symbols.entrySize());
         table.link = NAMES_SECTION;
         table.info = symbols.localCount();
         int groupName = leaders.isEmpty() ? 0 : names.add(".group");
@@ -162,7 +171,7 @@ public final class ElfWriter {
     private void addContents(ImageSection contents, int first) {
         Section description = contents.description();
         // The name of the relocations ends in that of their section, so one string serves both.
-        String prefix = contents.relocations().isEmpty() ? "" : RELOCATIONS_PREFIX;
+        String prefix = contents.relocations().isEmpty() ? "" : relocationsPrefix;
         int name = names.add(prefix + description.name()) + prefix.length();
         FileSection section =
                 add(name, description.type().code(), new ByteList(0), contents.alignment(), description.entrySize());
@@ -177,14 +186,19 @@ public final class ElfWriter {
     }
 
     private void addRelocations(ImageSection contents, int number, SymbolTable symbols) {
-        ByteList table = new ByteList(contents.relocations().size() * RELOCATION_SIZE);
+        int entrySize = (hasAddends ? 3 : 2) * word;
+        int typeBits = word == Long.BYTES ? Integer.SIZE : Byte.SIZE;
+        ByteList table = new ByteList(contents.relocations().size() * entrySize);
         for (ImageSection.Relocation relocation : contents.relocations()) {
-            table.add(relocation.offset(), WORD);
-            table.add((long) symbols.numberOf(relocation.symbol()) << Integer.SIZE | relocation.type(), WORD);
-            table.add(relocation.addend(), WORD);
+            table.add(relocation.offset(), word);
+            table.add((long) symbols.numberOf(relocation.symbol()) << typeBits | relocation.type(), word);
+            if (hasAddends) {
+                table.add(relocation.addend(), word);
+            }
         }
-        int name = sections.get(number).name - RELOCATIONS_PREFIX.length();
-        FileSection section = add(name, TYPE_RELOCATIONS, table, WORD, RELOCATION_SIZE);
+        int name = sections.get(number).name - relocationsPrefix.length();
+        FileSection section =
+                add(name, hasAddends ? TYPE_RELOCATIONS_WITH_ADDENDS : TYPE_RELOCATIONS, table, word, entrySize);
         section.flags = FLAG_INFO_LINK;
         section.link = SYMBOLS_SECTION;
         section.info = number;
@@ -193,14 +207,18 @@ public final class ElfWriter {
 
     private void write(OutputStream stream) throws IOException {
         List<FileSection> real = sections.subList(1, sections.size());
-        long end = FILE_HEADER_SIZE;
+        long end = fileHeaderSize;
         for (FileSection section : real) {
             section.offset = Bits.alignUp(end, Math.min(section.alignment, LARGEST_FILE_ALIGNMENT));
             end = section.takesRoom() ? section.offset + section.size() : end;
         }
-        long headersOffset = Bits.alignUp(end, WORD);
+        long headersOffset = Bits.alignUp(end, word);
+        checkFits(headersOffset);
+        for (FileSection section : real) {
+            checkFits(section.size());
+        }
         stream.write(fileHeader(headersOffset).toArray());
-        long written = FILE_HEADER_SIZE;
+        long written = fileHeaderSize;
         for (FileSection section : real) {
             if (section.takesRoom()) {
                 ImageSection.writeZeros(stream, section.offset - written);
@@ -217,14 +235,22 @@ public final class ElfWriter {
         headers.writeTo(stream, 0, headers.size());
     }
 
+    private void checkFits(long size) {
+        if (!Bits.fitsUnsigned(size, word * Byte.SIZE)) {
+            throw new UnsupportedInputException(null, "the module is too large for a 32-bit object file");
+        }
+    }
+
     private boolean hasManySections() {
         return sections.size() >= SymbolTable.FIRST_RESERVED_SECTION;
     }
 
     private ByteList fileHeader(long headersOffset) {
-        ByteList header = new ByteList(FILE_HEADER_SIZE);
-        // 64 bits, little-endian, version 1.
-        header.add("\177ELF\2\1\1");
+        ByteList header = new ByteList(fileHeaderSize);
+        header.add("\177ELF");
+        header.add(word / Integer.BYTES);
+        // Little-endian, version 1.
+        header.add("\1\1");
         header.add(usesGnuExtensions() ? 3 : 0);
         header.addRepeated(0, 8);
         // A relocatable file.
@@ -232,12 +258,12 @@ public final class ElfWriter {
         header.add(image.architecture().elfMachine(), Short.BYTES);
         header.add(1, Integer.BYTES);
         // No entry point, and no program headers.
-        header.addRepeated(0, 2 * WORD);
-        header.add(headersOffset, WORD);
+        header.addRepeated(0, 2 * word);
+        header.add(headersOffset, word);
         header.add(image.architecture().elfFlags(), Integer.BYTES);
-        header.add(FILE_HEADER_SIZE, Short.BYTES);
+        header.add(fileHeaderSize, Short.BYTES);
         header.addRepeated(0, 2 * Short.BYTES);
-        header.add(SECTION_HEADER_SIZE, Short.BYTES);
+        header.add(sectionHeaderSize, Short.BYTES);
         header.add(hasManySections() ? 0 : sections.size(), Short.BYTES);
         header.add(NAMES_SECTION, Short.BYTES);
         return header;
@@ -259,19 +285,19 @@ public final class ElfWriter {
     }
 
     private ByteList sectionHeaders() {
-        ByteList headers = new ByteList(sections.size() * SECTION_HEADER_SIZE);
+        ByteList headers = new ByteList(sections.size() * sectionHeaderSize);
         for (FileSection section : sections) {
             boolean holdsCount = section == sections.getFirst() && hasManySections();
             headers.add(section.name, Integer.BYTES);
             headers.add(section.type, Integer.BYTES);
-            headers.add(section.flags, WORD);
-            headers.add(0, WORD);
-            headers.add(section.offset, WORD);
-            headers.add(holdsCount ? sections.size() : section.size(), WORD);
+            headers.add(section.flags, word);
+            headers.add(0, word);
+            headers.add(section.offset, word);
+            headers.add(holdsCount ? sections.size() : section.size(), word);
             headers.add(section.link, Integer.BYTES);
             headers.add(section.info, Integer.BYTES);
-            headers.add(section.alignment, WORD);
-            headers.add(section.entrySize, WORD);
+            headers.add(section.alignment, word);
+            headers.add(section.entrySize, word);
         }
         return headers;
     }

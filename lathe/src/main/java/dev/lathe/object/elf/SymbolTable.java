@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An ELF file's symbols, the local ones first. */
 final class SymbolTable {
-    static final int ENTRY_SIZE = 24;
 
     /** Section numbers from this on do not fit the 16-bit fields of ELF, which then hold {@link #ESCAPE}. */
     static final int FIRST_RESERVED_SECTION = 0xff00;
@@ -20,6 +19,7 @@ final class SymbolTable {
     private static final int TYPE_SECTION = 3;
     private static final int TYPE_FILE = 4;
 
+    private final int word;
     private final ByteList entries;
     private final ByteList wideSections = new ByteList();
     private final StringTable names;
@@ -33,7 +33,8 @@ final class SymbolTable {
         this.names = names;
         this.firstSection = firstSection;
         numbers = new int[image.symbols().size()];
-        entries = new ByteList((numbers.length + 2) * ENTRY_SIZE);
+        word = image.architecture().pointerSize();
+        entries = new ByteList((numbers.length + 2) * entrySize());
         add("", 0, 0, 0, 0, 0);
         if (!image.sourceFile().isEmpty()) {
             add(image.sourceFile(), TYPE_FILE, 0, ABSOLUTE, 0, 0);
@@ -45,6 +46,10 @@ final class SymbolTable {
 
     int numberOf(ImageSymbol symbol) {
         return numbers[symbol.index()];
+    }
+
+    int entrySize() {
+        return 8 + 2 * word;
     }
 
     int localCount() {
@@ -62,7 +67,7 @@ final class SymbolTable {
     }
 
     private int count() {
-        return entries.size() / ENTRY_SIZE;
+        return entries.size() / entrySize();
     }
 
     private void addAll(Image image, boolean local) {
@@ -91,14 +96,23 @@ final class SymbolTable {
 
     private void add(String name, int info, int visibility, int section, long value, long size) {
         entries.add(names.add(name), Integer.BYTES);
+        if (word == Integer.BYTES) {
+            addExtent(value, size);
+        }
         entries.add(info);
         entries.add(visibility);
         entries.add(section, Short.BYTES);
-        entries.add(value, Long.BYTES);
-        entries.add(size, Long.BYTES);
+        if (word == Long.BYTES) {
+            addExtent(value, size);
+        }
         if (section != ESCAPE) {
             wideSections.add(0, Integer.BYTES);
         }
+    }
+
+    private void addExtent(long value, long size) {
+        entries.add(value, word);
+        entries.add(size, word);
     }
 
     private int sectionField(int number) {
