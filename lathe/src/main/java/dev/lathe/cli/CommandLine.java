@@ -92,7 +92,12 @@ final class CommandLine {
     Settings settings() throws UsageException {
         return new Settings(
                 new Settings.Machine(
-                        value(Flag.TRIPLE), value(Flag.ARCHITECTURE), value(Flag.PROCESSOR), value(Flag.FEATURES)),
+                        value(Flag.TRIPLE),
+                        value(Flag.ARCHITECTURE),
+                        value(Flag.PROCESSOR),
+                        value(Flag.FEATURES),
+                        value(Flag.TARGET_ABI),
+                        value(Flag.FLOAT_ABI)),
                 new CodeOptions(
                         Integer.parseInt(values.getOrDefault(Flag.LEVEL, "2")),
                         value(Flag.RELOCATION_MODEL).equals("pic"),

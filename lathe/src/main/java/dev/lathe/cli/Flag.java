@@ -14,6 +14,11 @@ enum Flag {
     ARCHITECTURE("march", "NAME", "Override the triple's architecture"),
     PROCESSOR("mcpu", "NAME", "The processor, for functions that name none; 'native' is this one"),
     FEATURES("mattr", "+A,-B", "Turn processor features on or off"),
+    TARGET_ABI("target-abi", "NAME", "The calling convention, where the architecture has several"),
+    FLOAT_ABI(
+            "float-abi",
+            "default|soft|hard",
+            "Whether floats are passed in float registers, where the triple leaves a choice"),
     RELOCATION_MODEL("relocation-model", "static|pic|dynamic-no-pic", "How code finds addresses (default static)"),
     FRAME_POINTER("frame-pointer", "none|non-leaf|all", "Which functions keep one, unless they say (default none)"),
     FUNCTION_SECTIONS("function-sections", "", "Give each function a section of its own"),
@@ -32,10 +37,8 @@ enum Flag {
     HELP("help", "", "Print this text"),
     VERSION("version", "", "Print the version and the targets"),
 
-    // Scripts pass these. Only the values that say what Lathe does anyway are accepted.
+    // Scripts pass this. Only the values that say what Lathe does anyway are accepted.
     CODE_MODEL("code-model", "small|default", ""),
-    FLOAT_ABI("float-abi", "default|hard", ""),
-    TARGET_ABI("target-abi", "|sysv|lp64d", ""),
     // These do not change what the code does.
     DWARF_VERSION("dwarf-version", "2|3|4|5", ""),
     VERBOSE_ASSEMBLY("asm-verbose", "", "");

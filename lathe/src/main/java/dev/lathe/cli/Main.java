@@ -78,9 +78,6 @@ public final class Main {
             files.write(CommandLine.STANDARD_STREAM, text.getBytes(StandardCharsets.UTF_8));
             return 0;
         }
-        for (String feature : Targets.unknownFeatures(settings.machine().features())) {
-            err.println("lathe: warning: the feature '" + feature + "' is unknown, and ignored");
-        }
         if (line.isSet(Flag.LINK)) {
             return compileAndReport(line.inputs());
         }
@@ -98,6 +95,9 @@ public final class Main {
             try {
                 compile(inputs, report);
             } finally {
+                for (String warning : report.warnings()) {
+                    err.println("lathe: warning: " + warning);
+                }
                 err.print(report.trace());
             }
             err.print(line.isSet(Flag.STATISTICS) ? report.counters() : "");

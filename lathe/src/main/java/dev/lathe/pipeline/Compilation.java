@@ -53,6 +53,7 @@ public final class Compilation {
         this.settings = settings;
         this.report = report;
         target = Targets.select(settings.machine(), module.triple());
+        report.warnings().addAll(target.warnings());
         ModuleChecks.check(module, target);
         PassNames.check(settings.inspection(), Passes.of(target));
         stopsEarly = !settings.inspection().stopAfter().isEmpty();

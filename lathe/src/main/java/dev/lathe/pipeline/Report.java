@@ -3,7 +3,9 @@ package dev.lathe.pipeline;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mirtext.MirPrinter;
 import dev.lathe.target.Statistics;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
@@ -14,6 +16,12 @@ public final class Report {
     private final Statistics statistics = new Statistics();
     private final Map<String, Long> nanoseconds = new LinkedHashMap<>();
     private final StringBuilder trace = new StringBuilder();
+    private final List<String> warnings = new ArrayList<>();
+
+    /** What the flags asked of the target in vain. */
+    public List<String> warnings() {
+        return warnings;
+    }
 
     Statistics statistics() {
         return statistics;

@@ -29,7 +29,13 @@ public record Settings(
      * @param triple overrides the module's own
      * @param architecture overrides the first part of the triple
      */
-    public record Machine(String triple, String architecture, String processor, String features) {}
+    public record Machine(
+            String triple, String architecture, String processor, String features, String abi, String floatAbi) {
+        /** With the ABI that the triple implies. */
+        public Machine(String triple, String architecture, String processor, String features) {
+            this(triple, architecture, processor, features, "", "");
+        }
+    }
 
     /**
      * What is shown of the pipeline's inner workings.

@@ -1,10 +1,10 @@
 package dev.lathe.pipeline;
 
 import dev.lathe.diagnostic.UnsupportedInputException;
+import dev.lathe.target.MachineChoice;
 import dev.lathe.target.Target;
 import dev.lathe.targets.riscv.RiscvTarget;
 import dev.lathe.targets.x86.X86Target;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The machines that Lathe compiles for, by their triples. */
@@ -24,13 +24,6 @@ public final class Targets {
         return List.of("riscv64", "x86-64");
     }
 
-    /** Those in a list such as {@code +avx2,-bmi} that no machine has. */
-    public static List<String> unknownFeatures(String features) {
-        List<String> unknown = new ArrayList<>(X86Target.unknownFeatures(features));
-        unknown.removeIf(RiscvTarget::knowsFeature);
-        return unknown;
-    }
-
     /** The machine for a module with the given triple, which may be empty. */
     public static Target select(Settings.Machine machine, String moduleTriple) {
         String triple = machine.triple().isEmpty() ? moduleTriple : machine.triple();
@@ -44,9 +37,11 @@ public final class Targets {
             }
         }
         String architecture = machine.architecture().isEmpty() ? parts[0] : machine.architecture();
+        MachineChoice choice = new MachineChoice(
+                String.join("-", parts), machine.processor(), machine.features(), machine.abi(), machine.floatAbi());
         return switch (architecture) {
             case "x86_64", "x86-64", "amd64" -> X86Target.of(machine.processor(), machine.features());
-            case "riscv64" -> RiscvTarget.of(machine.processor(), machine.features());
+            case "riscv64" -> RiscvTarget.of(choice);
             default ->
                 throw new UnsupportedInputException(
                         null,

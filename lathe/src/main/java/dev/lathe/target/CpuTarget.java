@@ -58,7 +58,7 @@ public abstract class CpuTarget implements Target {
         return choice;
     }
 
-    /** What the command line asked for in vain. */
+    @Override
     public List<String> warnings() {
         List<String> warnings = new ArrayList<>();
         for (MachineChoice.Feature feature : choice.entries()) {

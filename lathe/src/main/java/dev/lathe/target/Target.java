@@ -24,6 +24,11 @@ public interface Target {
     /** This machine as a function's {@code target-cpu} and {@code target-features} refine it. */
     Target forFunction(Attributes attributes);
 
+    /** What {@code -mattr} and {@code -target-abi} asked for that this machine ignores. */
+    default List<String> warnings() {
+        return List.of();
+    }
+
     RegisterFile registers();
 
     /** The opcode that MIR text names. */

@@ -76,6 +76,7 @@ class MainTest {
             -mtriple=mips-linux-gnu; the architecture 'mips' is not supported
             -mtriple=x86_64-pc-windows-msvc; is not supported
             -mcpu=abacus; abacus
+            -mtriple=riscv64 -target-abi=lp64f; the ABI 'lp64f' is not supported
             absent.ll; cannot read 'absent.ll'
             """)
     void aWrongCommandLineIsExplained(String flag, String message) {
@@ -88,6 +89,15 @@ class MainTest {
     void anUnknownFeatureOnlyWarns() {
         assertThat(lathe(GOOD, "-mattr=+avx2", "-mattr=+wings")).isZero();
         assertThat(errors()).contains("warning", "wings").doesNotContain("avx2");
+    }
+
+    @Test
+    void aFeatureOfAnotherMachineIsUnknown() {
+        assertThat(lathe(GOOD, "-mtriple=riscv64", "-mattr=+zba,+avx2", "-target-abi=aapcs"))
+                .isZero();
+        assertThat(errors())
+                .contains("'+avx2' is unknown", "'aapcs' is unknown")
+                .doesNotContain("zba");
     }
 
     @Test

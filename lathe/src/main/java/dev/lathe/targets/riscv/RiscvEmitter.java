@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes RISC-V code, as bytes or as text, and turns each pseudo-instruction into its sequence on the way. */
 final class RiscvEmitter extends CpuEmitter {
+    static final String ABI = "lp64d";
+
     private static final int ELF_MACHINE = 243;
     private static final int COMPRESSED_WITH_DOUBLE_FLOAT_ABI = 0x5;
     private static final FrameConvention FRAME_CONVENTION = new FrameConvention(2, 1, 0, 2, -8);
@@ -169,9 +171,13 @@ final class RiscvEmitter extends CpuEmitter {
     @Override
     public void describeModule(IrModule module, Output output) {
         String abi = ModuleFlags.text(module, "target-abi");
-        if (!abi.isEmpty() && !abi.equals("lp64d")) {
-            throw new UnsupportedInputException(null, "the ABI '" + abi + "' is not supported; Lathe has lp64d");
+        if (!abi.isEmpty() && !abi.equals(ABI)) {
+            throw unsupportedAbi(abi);
         }
+    }
+
+    static UnsupportedInputException unsupportedAbi(String abi) {
+        return new UnsupportedInputException(null, "the ABI '" + abi + "' is not supported; Lathe has " + ABI);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.lathe.targets.riscv;
 
 import dev.lathe.diagnostic.UnsupportedInputException;
+import dev.lathe.target.MachineChoice;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +26,8 @@ record RiscvFeatures(boolean zba, boolean zbb) {
     /** A list such as {@code +zba,-zbb} changes what the processor has; its later entries win. */
     static RiscvFeatures of(String processor, String list) {
         Map<String, Boolean> stated = new LinkedHashMap<>();
-        for (String entry : list.split(",", -1)) {
-            stated.put(nameOf(entry), !entry.startsWith("-"));
+        for (MachineChoice.Feature entry : MachineChoice.entries(list)) {
+            stated.put(entry.name(), entry.isOn());
         }
         stated.forEach((name, isOn) -> {
             if (isOn ? name.startsWith("reserve-x") || name.equals("e") : REQUIRED.contains(name)) {
@@ -36,9 +37,5 @@ record RiscvFeatures(boolean zba, boolean zbb) {
         });
         boolean hasBoth = BIT_PROCESSORS.contains(processor) || stated.getOrDefault("b", false);
         return new RiscvFeatures(stated.getOrDefault("zba", hasBoth), stated.getOrDefault("zbb", hasBoth));
-    }
-
-    static String nameOf(String entry) {
-        return entry.startsWith("+") || entry.startsWith("-") ? entry.substring(1) : entry;
     }
 }

@@ -23,6 +23,7 @@ import java.util.List;
 public final class RiscvTarget extends CpuTarget {
     private static final String LAYOUT = "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128";
 
+    private static final List<String> OTHER_ABIS = List.of("lp64", "lp64e", "lp64f");
     private static final Costs COSTS = new RiscvCosts();
     private static final CallingConventions CONVENTIONS = new RiscvCallingConventions();
     private static final FrameLowering FRAMES = new RiscvFrameLowering();
@@ -46,22 +47,29 @@ public final class RiscvTarget extends CpuTarget {
         features = RiscvFeatures.of(choice.processor(), choice.features());
     }
 
-    /** The machine for {@code -mcpu} and {@code -mattr}, either of which may be empty. */
-    public static RiscvTarget of(String processor, String features) {
-        if (!RiscvFeatures.knowsProcessor(processor)) {
-            throw new InvalidInputException(null, "'" + processor + "' is not a known RISC-V processor");
+    public static RiscvTarget of(MachineChoice choice) {
+        if (!RiscvFeatures.knowsProcessor(choice.processor())) {
+            throw new InvalidInputException(null, "'" + choice.processor() + "' is not a known RISC-V processor");
         }
-        return new RiscvTarget(new MachineChoice("riscv64-unknown-linux-gnu", processor, features, "", ""));
+        if (OTHER_ABIS.contains(choice.abi())) {
+            throw RiscvEmitter.unsupportedAbi(choice.abi());
+        }
+        return new RiscvTarget(choice);
+    }
+
+    /** As in llc, a name that is no ABI of this architecture is ignored, and so is {@code -float-abi}. */
+    @Override
+    public List<String> warnings() {
+        List<String> warnings = super.warnings();
+        if (!choice().abi().isEmpty() && !choice().abi().equals(RiscvEmitter.ABI)) {
+            warnings.add("the ABI '" + choice().abi() + "' is unknown, and ignored");
+        }
+        return warnings;
     }
 
     @Override
     protected boolean isFeature(String name) {
         return RiscvFeatures.knowsFeature(name);
-    }
-
-    /** Whether an entry of {@code -mattr} means something here. */
-    public static boolean knowsFeature(String entry) {
-        return RiscvFeatures.knowsFeature(RiscvFeatures.nameOf(entry));
     }
 
     RiscvFeatures features() {

@@ -1,7 +1,7 @@
 package dev.lathe.targets.x86;
 
 import dev.lathe.diagnostic.UnsupportedInputException;
-import java.util.ArrayList;
+import dev.lathe.target.MachineChoice;
 import java.util.List;
 
 /** A set of {@link X86Feature}s, one bit each. */
@@ -23,10 +23,10 @@ record X86Features(long bits) {
     /** Applies a list such as {@code +avx2,-fma} from left to right. Features that Lathe never uses are passed over. */
     X86Features with(String list) {
         long result = bits;
-        for (String entry : list.split(",", -1)) {
-            refuseIfImpossible(entry);
-            boolean removes = entry.startsWith("-");
-            String name = removes || entry.startsWith("+") ? entry.substring(1) : entry;
+        for (MachineChoice.Feature entry : MachineChoice.entries(list)) {
+            refuseIfImpossible(entry.toString());
+            boolean removes = !entry.isOn();
+            String name = entry.name();
             // Every AVX-512 extension implies these, and the code for them is right on such a processor.
             if (name.startsWith("avx512") && !removes) {
                 result = new X86Features(result).with("+fma,+f16c").bits | X86Feature.AVX512F.withPrerequisites();
@@ -47,16 +47,8 @@ record X86Features(long bits) {
         }
     }
 
-    /** The entries of a list that name no feature that Lathe has heard of. */
-    static List<String> unknownAmong(String list) {
-        List<String> unknown = new ArrayList<>();
-        for (String entry : list.split(",", -1)) {
-            String name = entry.startsWith("+") || entry.startsWith("-") ? entry.substring(1) : entry;
-            if (!name.isEmpty() && X86Feature.named(name) == null && !name.matches(HARMLESS)) {
-                unknown.add(entry);
-            }
-        }
-        return unknown;
+    static boolean isKnown(String name) {
+        return X86Feature.named(name) != null || name.matches(HARMLESS);
     }
 
     /** The feature and all that build on it. */

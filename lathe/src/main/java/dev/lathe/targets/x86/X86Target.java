@@ -47,7 +47,7 @@ public final class X86Target extends CpuTarget {
         this.features = features;
     }
 
-    /** The machine for {@code -mcpu} and {@code -mattr}, either of which may be empty. It has only one ABI. */
+    /** The machine for {@code -mcpu} and {@code -mattr}, either of which may be empty. As in llc, no flag changes its ABI. */
     public static X86Target of(String processor, String features) {
         X86Features base = X86Processors.featuresOf(processor);
         if (base == null) {
@@ -55,11 +55,6 @@ public final class X86Target extends CpuTarget {
         }
         return new X86Target(
                 new MachineChoice("x86_64-unknown-linux-gnu", processor, features, "", ""), base.with(features));
-    }
-
-    /** The entries of {@code -mattr} that deserve a warning. */
-    public static List<String> unknownFeatures(String features) {
-        return X86Features.unknownAmong(features);
     }
 
     X86Features features() {
@@ -74,7 +69,7 @@ public final class X86Target extends CpuTarget {
 
     @Override
     protected boolean isFeature(String name) {
-        return X86Features.unknownAmong(name).isEmpty();
+        return X86Features.isKnown(name);
     }
 
     @Override
