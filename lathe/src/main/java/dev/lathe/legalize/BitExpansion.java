@@ -14,22 +14,12 @@ import java.math.BigInteger;
  * Spells out the operations that count and move bits. Rotations and funnel shifts come at any width; the others only
  * at those of registers, which are powers of two.
  */
-final class BitExpansion {
-    private final LegalBuilder code;
-    private final Instruction instruction;
-    private final Operation operation;
-    private final MachineType type;
-    private final int width;
-
+final class BitExpansion extends Expansion {
     BitExpansion(LegalBuilder code, Instruction instruction) {
-        this.code = code;
-        this.instruction = instruction;
-        this.operation = instruction.operation();
-        this.type = Rules.workingType(instruction);
-        this.width = type.scalarBits();
+        super(code, instruction);
     }
 
-    /** Gives no register, and makes nothing, for an operation that has no expansion. */
+    @Override
     int expand() {
         int value = instruction.register(1);
         return switch (operation) {

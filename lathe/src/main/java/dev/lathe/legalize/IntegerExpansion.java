@@ -9,22 +9,12 @@ import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operation;
 
 /** Spells integer operations out in simpler ones of the same type, whatever that is. */
-final class IntegerExpansion {
-    private final LegalBuilder code;
-    private final Instruction instruction;
-    private final Operation operation;
-    private final MachineType type;
-    private final int width;
-
+final class IntegerExpansion extends Expansion {
     IntegerExpansion(LegalBuilder code, Instruction instruction) {
-        this.code = code;
-        this.instruction = instruction;
-        this.operation = instruction.operation();
-        this.type = Rules.workingType(instruction);
-        this.width = type.scalarBits();
+        super(code, instruction);
     }
 
-    /** Gives no register, and makes nothing, for an operation that has no expansion. */
+    @Override
     int expand() {
         return switch (operation) {
             case SIGNED_MINIMUM -> extremum(Predicate.SLT, operand(1), operand(2));

@@ -8,6 +8,7 @@ import dev.lathe.mir.InstructionFlags;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
+import dev.lathe.mir.Property;
 import dev.lathe.mir.RegisterTable;
 import dev.lathe.support.IntList;
 import dev.lathe.target.PassContext;
@@ -17,7 +18,7 @@ import java.util.List;
 /**
  * Turns a branch on the conjunction or disjunction of two conditions into two branches, so that each comparison goes
  * straight to its branch and no boolean is made. It needs generic SSA. Sinking then moves what only the second
- * condition needs.
+ * condition needs. Two plain comparisons that guard a rare way, as an assertion does, stay together.
  *
  * <pre>
  * %c = and %a, %b                branch %a -> second, no
@@ -26,6 +27,9 @@ import java.util.List;
  * </pre>
  */
 public final class BranchSplitting {
+    /** Less likely than leaving a loop is taken to be. */
+    private static final float RARE = 0.01f;
+
     private BranchSplitting() {}
 
     public static void run(PassContext context) {
@@ -95,7 +99,36 @@ public final class BranchSplitting {
     private static boolean isWorthSplitting(Instruction condition, Instruction branch) {
         Instruction first = condition.source(1);
         Instruction second = condition.source(2);
-        return first.isIn(branch.block()) || second.isIn(branch.block());
+        return (first.isIn(branch.block()) || second.isIn(branch.block())) && !isCheapGuard(condition, branch);
+    }
+
+    /**
+     * Whether two ready comparisons almost never agree, as in an assertion. One branch is then never taken, whereas the
+     * first of two would be taken often, and might be hard to predict.
+     */
+    private static boolean isCheapGuard(Instruction condition, Instruction branch) {
+        int open = condition.operation() == Operation.AND ? 0 : 1;
+        return branch.block().successorEdge(open).probability() < RARE
+                && condition.source(1).operation() == Operation.COMPARE
+                && comparesExistingValues(condition.source(2));
+    }
+
+    /** Whether splitting would save no more than the comparison itself, and a load that may not move. */
+    private static boolean comparesExistingValues(Instruction comparison) {
+        if (comparison.operation() != Operation.COMPARE) {
+            return false;
+        }
+        RegisterTable registers = comparison.function().registers();
+        for (int index = 1; index <= 2; index++) {
+            Instruction source = comparison.source(index);
+            boolean isWork = source.isIn(comparison.block())
+                    && Motion.onlyComputes(source)
+                    && !source.has(Property.READS_MEMORY);
+            if (isWork && registers.hasOneUse(comparison.register(index))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /**

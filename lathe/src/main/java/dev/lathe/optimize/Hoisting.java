@@ -185,7 +185,7 @@ public final class Hoisting {
 
         /** A spilled value comes back by one load, so without a register to spare one cheap step is not worth moving. */
         private boolean pays(Instruction instruction) {
-            if (!isCheap(instruction)) {
+            if (!context.target().costs().isCheap(instruction)) {
                 return true;
             }
             for (int index = 1; index < instruction.operandCount(); index++) {
@@ -196,25 +196,6 @@ public final class Hoisting {
                 }
             }
             return hasRoom(instruction.type(0));
-        }
-
-        private static boolean isCheap(Instruction instruction) {
-            return switch (instruction.operation()) {
-                case TARGET -> instruction.opcode().latency() <= 1;
-                case ADD,
-                        POINTER_ADD,
-                        SUBTRACT,
-                        AND,
-                        OR,
-                        XOR,
-                        SHIFT_LEFT,
-                        LOGICAL_SHIFT_RIGHT,
-                        ARITHMETIC_SHIFT_RIGHT,
-                        ZERO_EXTEND,
-                        SIGN_EXTEND,
-                        COMPARE -> true;
-                default -> false;
-            };
         }
 
         /** The hottest first, since there may not be room for all. */

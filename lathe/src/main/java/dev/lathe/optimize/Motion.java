@@ -65,8 +65,9 @@ final class Motion {
         for (int index = 1; index < load.operandCount(); index++) {
             long operand = load.operand(index);
             if (Operand.isSymbol(operand)) {
-                return Operand.modifier(operand) != SymbolModifier.NONE
-                        || (Operand.offset(operand) == 0 && !load.symbol(index).mayBeNull());
+                return Operand.offset(operand) == 0
+                        && (Operand.modifier(operand) != SymbolModifier.NONE
+                                || !load.symbol(index).mayBeNull());
             }
         }
         return false;

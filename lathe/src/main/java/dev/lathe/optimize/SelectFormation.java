@@ -103,30 +103,25 @@ public final class SelectFormation {
         return isArm ? arm.successorEdge(0) : edge;
     }
 
-    private static int armCost(Block head, Edge arrival) {
+    private int armCost(Block head, Edge arrival) {
         int cost = 0;
         for (Instruction cursor = arrival.from() == head ? null : arrival.from().firstOrdinary();
                 cursor != null && cost <= HIGHEST_COST;
                 cursor = cursor.next()) {
-            cost += switch (cursor.operation()) {
-                case JUMP, TRUNCATE -> 0;
-                case ADD,
-                        SUBTRACT,
-                        POINTER_ADD,
-                        AND,
-                        OR,
-                        XOR,
-                        SHIFT_LEFT,
-                        LOGICAL_SHIFT_RIGHT,
-                        ARITHMETIC_SHIFT_RIGHT,
-                        ZERO_EXTEND,
-                        SIGN_EXTEND,
-                        COMPARE,
-                        SELECT -> cursor.type(0).isVector() || cursor.type(1).bits() > Long.SIZE ? HIGHEST_COST : 1;
-                default -> HIGHEST_COST + 1;
-            };
+            cost += speculationCost(cursor);
         }
         return cost;
+    }
+
+    private int speculationCost(Instruction instruction) {
+        Operation operation = instruction.operation();
+        if (operation == Operation.JUMP || operation == Operation.TRUNCATE) {
+            return 0;
+        }
+        if (operation != Operation.SELECT && !costs.isCheap(instruction)) {
+            return HIGHEST_COST + 1;
+        }
+        return instruction.type(0).isVector() || instruction.type(1).bits() > Long.SIZE ? HIGHEST_COST : 1;
     }
 
     private int selectCost(Block head, Edge ifTrue, Edge ifFalse) {

@@ -1,5 +1,6 @@
 package dev.lathe.target;
 
+import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineType;
 
 /** What the optimizer needs to know about a machine to tell a gain from a loss. */
@@ -15,6 +16,26 @@ public interface Costs {
 
     /** Whether choosing between two values of a type by a scalar condition takes no branch, and few instructions. */
     boolean hasCheapSelect(MachineType type);
+
+    /** Whether an instruction, generic or selected, is one step of a single cycle at a type that the machine has. */
+    default boolean isCheap(Instruction instruction) {
+        return switch (instruction.operation()) {
+            case TARGET -> instruction.opcode().latency() <= 1;
+            case ADD,
+                    POINTER_ADD,
+                    SUBTRACT,
+                    AND,
+                    OR,
+                    XOR,
+                    SHIFT_LEFT,
+                    LOGICAL_SHIFT_RIGHT,
+                    ARITHMETIC_SHIFT_RIGHT,
+                    ZERO_EXTEND,
+                    SIGN_EXTEND,
+                    COMPARE -> true;
+            default -> false;
+        };
+    }
 
     /** In cycles. */
     int mispredictionPenalty();

@@ -17,7 +17,7 @@ final class Clusters {
     /** By the number of targets, how many comparisons bit tests must replace to be a gain. */
     private static final int[] FEWEST_COMPARISONS_FOR_BITS = {0, 3, 5, 6};
 
-    /** The values from {@code low} to {@code high}, signed, all lead to one successor, with the probability {@code share}. */
+    /** The values from {@code low} to {@code high} all lead to one successor, with the probability {@code share}. */
     record Range(long low, long high, int target, float share) implements Comparable<Range> {
         @Override
         public int compareTo(Range other) {

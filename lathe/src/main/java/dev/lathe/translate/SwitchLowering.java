@@ -63,6 +63,9 @@ public final class SwitchLowering {
     private final float[] shares;
     private final boolean defaultIsImpossible;
 
+    /** Whether the cases are read, and ordered, as unsigned numbers. */
+    private final boolean isUnsigned;
+
     private SwitchLowering(PassContext context, Instruction choice) {
         this.context = context;
         function = context.function();
@@ -82,6 +85,27 @@ public final class SwitchLowering {
         }
         Instruction first = targets[DEFAULT].firstOrdinary();
         defaultIsImpossible = context.optimizes() && first != null && first.operation() == Operation.UNREACHABLE;
+        isUnsigned = liesCloserUnsigned(choice);
+    }
+
+    /** The cases 120 to 135 of a byte are neighbours without a sign, and lie at both ends of its range with one. */
+    private boolean liesCloserUnsigned(Instruction choice) {
+        int bits = registers.type(value).bits();
+        if (bits >= Long.SIZE) {
+            return false;
+        }
+        long lowest = 0;
+        long highest = -1;
+        long lowestUnsigned = Bits.mask(bits);
+        long highestUnsigned = 0;
+        for (int index = 1; index < choice.operandCount(); index += 2) {
+            long number = registers.constantValue(choice.register(index));
+            lowest = Math.min(lowest, number);
+            highest = Math.max(highest, number);
+            lowestUnsigned = Math.min(lowestUnsigned, number & Bits.mask(bits));
+            highestUnsigned = Math.max(highestUnsigned, number & Bits.mask(bits));
+        }
+        return lowest < 0 && highest >= 0 && highestUnsigned - lowestUnsigned <= highest - lowest;
     }
 
     public static void run(PassContext context) {
@@ -127,6 +151,9 @@ public final class SwitchLowering {
                 continue;
             }
             long number = registers.constantValue(choice.register(index));
+            if (isUnsigned) {
+                number &= Bits.mask(registers.type(value).bits());
+            }
             if (number >= possible.low() && number <= possible.high()) {
                 cases.add(new Range(number, number, target, share));
             }
@@ -146,7 +173,7 @@ public final class SwitchLowering {
         }
     }
 
-    /** The signed bounds of the value, as far as its definition shows them. */
+    /** The bounds of the value, as far as its definition shows them. */
     private Range possibleValues() {
         Instruction source = registers.definition(value);
         int bits = Math.min(registers.type(value).bits(), Long.SIZE);
@@ -158,7 +185,9 @@ public final class SwitchLowering {
                 && registers.constantValue(source.register(2)) >= 0) {
             return new Range(0, registers.constantValue(source.register(2)), DEFAULT, 0);
         }
-        return new Range(-1L << (bits - 1), ~(-1L << (bits - 1)), DEFAULT, 0);
+        return isUnsigned
+                ? new Range(0, Bits.mask(bits), DEFAULT, 0)
+                : new Range(-1L << (bits - 1), ~(-1L << (bits - 1)), DEFAULT, 0);
     }
 
     /** Each cluster also counts for an equal part, which keeps the tree shallow whatever the probabilities are. */
@@ -176,8 +205,8 @@ public final class SwitchLowering {
         Block left = function.newBlock();
         Block right = function.newBlock();
         float leftShare = shareOf(clusters.subList(search.first(), middle)) + defaultShare;
-        builder.branch(
-                compareWith(Predicate.SLT, value, pivot), left, right, ratio(leftShare, total + 2 * defaultShare));
+        int isBelow = compareWith(isUnsigned ? Predicate.ULT : Predicate.SLT, value, pivot);
+        builder.branch(isBelow, left, right, ratio(leftShare, total + 2 * defaultShare));
         pending.add(new Search(right, middle, search.end(), pivot, search.high(), defaultShare));
         pending.add(new Search(left, search.first(), middle, search.low(), pivot - 1, defaultShare));
     }
@@ -258,9 +287,9 @@ public final class SwitchLowering {
         if (low == high) {
             return compareWith(Predicate.EQ, value, low);
         } else if (low <= search.low()) {
-            return compareWith(Predicate.SLE, value, high);
+            return compareWith(isUnsigned ? Predicate.ULE : Predicate.SLE, value, high);
         } else if (high >= search.high()) {
-            return compareWith(Predicate.SGE, value, low);
+            return compareWith(isUnsigned ? Predicate.UGE : Predicate.SGE, value, low);
         }
         return compareWith(Predicate.ULE, distanceFrom(low), high - low);
     }

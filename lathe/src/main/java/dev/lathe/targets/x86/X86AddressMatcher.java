@@ -67,7 +67,12 @@ final class X86AddressMatcher {
         } else {
             add(address, 0);
         }
-        return operands(addressSpace == FS_ADDRESS_SPACE ? 1 : addressSpace == GS_ADDRESS_SPACE ? 2 : 0);
+        int segment = addressSpace == FS_ADDRESS_SPACE ? 1 : addressSpace == GS_ADDRESS_SPACE ? 2 : 0;
+        long[] operands = operands(segment);
+        if (segment == 0 && loops != null) {
+            X86ThreadLocals.foldInto(operands, registers);
+        }
+        return operands;
     }
 
     /** Whether {@code lea} would do the work of a sum and of more; if so, {@link #matched} is its address. */

@@ -7,6 +7,9 @@ final class X86Places {
     static final int FS = 1 << 8;
     static final int GS = 2 << 8;
 
+    /** How far behind an address's base its scale is, among the operands. It also holds the segment. */
+    static final int SCALE = 2;
+
     /** How far behind an address's base its displacement is, among the operands. */
     static final int DISPLACEMENT = 3;
 

@@ -15,8 +15,11 @@ import dev.lathe.mir.MachineType;
 import dev.lathe.mir.MemoryAccess;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
+import dev.lathe.mir.RegisterTable;
 import dev.lathe.object.Symbol;
 import dev.lathe.object.SymbolModifier;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The four ways to find a thread-local variable. Linkers rewrite the two that call {@code __tls_get_addr} into cheaper
@@ -54,7 +57,60 @@ final class X86ThreadLocals {
 
     /** The thread's control block starts with its own address. */
     static int threadPointer(Builder builder, MachineType type) {
-        return loadConstant(builder, type, X86Places.inSegment(X86Places.FS, 0));
+        return loadConstant(builder, type, threadPointerPlace());
+    }
+
+    /**
+     * Takes into the address of an access what {@link #lower} made of its base: a variable's offset becomes the
+     * displacement, and the thread pointer the segment, as in {@code %fs:counter@TPOFF}.
+     */
+    static void foldInto(long[] address, RegisterTable registers) {
+        Instruction base = definitionOfBase(address, registers);
+        long displacement = address[X86Places.DISPLACEMENT];
+        if (base != null && addsVariableOffset(base) && Operand.isImmediate(displacement)) {
+            long distance = base.function().immediateValue(displacement);
+            if (X86AddressMatcher.isNearSymbol(distance)) {
+                address[0] = base.operand(1);
+                address[X86Places.DISPLACEMENT] =
+                        Operand.withOffset(base.operand(1 + X86Places.DISPLACEMENT), (int) distance);
+                base = definitionOfBase(address, registers);
+            }
+        }
+        if (base != null && isThreadPointer(base)) {
+            long scale = base.function().immediateValue(address[X86Places.SCALE]);
+            address[0] = Operand.NONE;
+            address[X86Places.SCALE] = Operand.immediate(scale | X86Places.FS);
+            if (scale == 1) {
+                // An address without a base needs four bytes of displacement.
+                address[0] = address[1];
+                address[1] = Operand.NONE;
+            }
+        }
+    }
+
+    private static @Nullable Instruction definitionOfBase(long[] address, RegisterTable registers) {
+        return Operand.isVirtual(address[0]) ? registers.definition(Operand.register(address[0])) : null;
+    }
+
+    private static boolean addsVariableOffset(Instruction instruction) {
+        if (instruction.opcode() != X86Opcodes.LEA64rm) {
+            return false;
+        }
+        long displacement = instruction.operand(1 + X86Places.DISPLACEMENT);
+        return Operand.isSymbol(displacement)
+                && (Operand.modifier(displacement) == SymbolModifier.TLS_THREAD_OFFSET
+                        || Operand.modifier(displacement) == SymbolModifier.TLS_MODULE_OFFSET);
+    }
+
+    private static boolean isThreadPointer(Instruction instruction) {
+        return instruction.opcode() == X86Opcodes.MOV64rm
+                && instruction.attachment() instanceof MemoryAccess access
+                && access.invariant()
+                && Arrays.equals(instruction.operands(), X86Places.from(instruction.operand(0), threadPointerPlace()));
+    }
+
+    private static long[] threadPointerPlace() {
+        return X86Places.inSegment(X86Places.FS, 0);
     }
 
     private static int loadConstant(Builder builder, MachineType type, long[] address) {
