@@ -1,4 +1,4 @@
-; Results that need code after the call (pieces, memory, the x87 stack, popped arguments) reach a phi behind an invoke.
+; Results that need code after the call (pieces, memory, popped arguments) reach a phi behind an invoke.
 ; link: -lstdc++
 
 declare i32 @__gxx_personality_v0(...)
@@ -15,9 +15,9 @@ define [4 x i64] @large() noinline {
   ret [4 x i64] [i64 1, i64 2, i64 3, i64 40]
 }
 
-define tailcc x86_fp80 @long(x86_fp80 %x) noinline {
+define tailcc double @long(double %x) noinline {
   %wait = load volatile i1, ptr @flag
-  ret x86_fp80 %x
+  ret double %x
 }
 
 define i32 @main() personality ptr @__gxx_personality_v0 {
@@ -35,13 +35,13 @@ join2:
   %b = phi [4 x i64] [ %large, %call2 ], [ zeroinitializer, %join1 ]
   br i1 %flag, label %call3, label %join3
 call3:
-  %long = invoke tailcc x86_fp80 @long(x86_fp80 0xK4007FA00000000000000) to label %join3 unwind label %pad
+  %long = invoke tailcc double @long(double 500.0) to label %join3 unwind label %pad
 join3:
-  %c = phi x86_fp80 [ %long, %call3 ], [ 0xK00000000000000000000, %join2 ]
+  %c = phi double [ %long, %call3 ], [ 0.0, %join2 ]
   %high = lshr i128 %a, 64
   %three = trunc i128 %high to i64
   %forty = extractvalue [4 x i64] %b, 3
-  %fiveHundred = fptosi x86_fp80 %c to i64
+  %fiveHundred = fptosi double %c to i64
   %some = add i64 %three, %forty
   %total = add i64 %some, %fiveHundred
   %wrong = icmp ne i64 %total, 543

@@ -6,8 +6,8 @@ declare void @llvm.va_end(ptr)
 
 define double @sum(i32 %count, ...) noinline {
 entry:
-  %list = alloca [3 x i64]
-  %copy = alloca [3 x i64]
+  %list = alloca [4 x i64]
+  %copy = alloca [4 x i64]
   call void @llvm.va_start(ptr %list)
   call void @llvm.va_copy(ptr %copy, ptr %list)
   br label %loop
@@ -23,8 +23,8 @@ loop:
   %again = icmp ult i32 %more, %count
   br i1 %again, label %loop, label %end
 end:
-  %long = va_arg ptr %list, x86_fp80
-  %short = fptrunc x86_fp80 %long to double
+  %long = va_arg ptr %list, i64
+  %short = sitofp i64 %long to double
   %first = va_arg ptr %copy, i32
   %firstReal = sitofp i32 %first to double
   call void @llvm.va_end(ptr %list)
@@ -37,8 +37,8 @@ end:
 define i32 @main() {
   %got = call double (i32, ...) @sum(i32 9, i32 1, double 1.0, i32 2, double 2.0, i32 3, double 3.0, i32 4, double 4.0,
       i32 5, double 5.0, i32 6, double 6.0, i32 7, double 7.0, i32 8, double 8.0, i32 9, double 9.0,
-      x86_fp80 0xK3FFE8000000000000000)
-  %wrong = fcmp une double %got, 286.5
+      i64 4294967296)
+  %wrong = fcmp une double %got, 4294967582.0
   %status = zext i1 %wrong to i32
   ret i32 %status
 }

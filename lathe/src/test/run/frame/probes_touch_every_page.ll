@@ -1,45 +1,44 @@
 ; On a stack whose pages open one by one, no frame reaches a page before the one above it.
-; targets: x86_64
 ; with: inputs/guarded_stack.c
 
-declare i32 @pages_touched(ptr, i64)
+declare i32 @pages_touched(ptr, i32)
 
 define void @use(ptr %object) noinline {
   store volatile i8 1, ptr %object
   ret void
 }
 
-define void @unrolled(i64 %unused) "probe-stack"="inline-asm" {
+define void @unrolled() "probe-stack"="inline-asm" {
   %object = alloca [13000 x i8]
   call void @use(ptr %object)
   ret void
 }
 
-define void @looped(i64 %unused) "probe-stack"="inline-asm" {
+define void @looped() "probe-stack"="inline-asm" {
   %object = alloca [300000 x i8]
   call void @use(ptr %object)
   ret void
 }
 
-define void @leaf(i64 %unused) "probe-stack"="inline-asm" {
+define void @leaf() "probe-stack"="inline-asm" {
   %object = alloca [300000 x i8]
   store volatile i8 1, ptr %object
   ret void
 }
 
-define void @realigned(i64 %unused) "probe-stack"="inline-asm" {
+define void @realigned() "probe-stack"="inline-asm" {
   %object = alloca [100000 x i8], align 65536
   call void @use(ptr %object)
   ret void
 }
 
-define void @dynamic(i64 %size) "probe-stack"="inline-asm" {
-  %object = alloca i8, i64 %size, align 16384
+define void @dynamic(i32 %size) "probe-stack"="inline-asm" {
+  %object = alloca i8, i32 %size, align 16384
   call void @use(ptr %object)
   ret void
 }
 
-define void @unprobed(i64 %unused) {
+define void @unprobed() {
   %object = alloca [300000 x i8]
   call void @use(ptr %object)
   ret void
@@ -47,27 +46,27 @@ define void @unprobed(i64 %unused) {
 
 define i32 @main() {
 check1:
-  %got1 = call i32 @pages_touched(ptr @unrolled, i64 0)
+  %got1 = call i32 @pages_touched(ptr @unrolled, i32 0)
   %ok1 = icmp sge i32 %got1, 3
   br i1 %ok1, label %check2, label %fail
 check2:
-  %got2 = call i32 @pages_touched(ptr @looped, i64 0)
+  %got2 = call i32 @pages_touched(ptr @looped, i32 0)
   %ok2 = icmp sge i32 %got2, 73
   br i1 %ok2, label %check3, label %fail
 check3:
-  %got3 = call i32 @pages_touched(ptr @leaf, i64 0)
+  %got3 = call i32 @pages_touched(ptr @leaf, i32 0)
   %ok3 = icmp sge i32 %got3, 73
   br i1 %ok3, label %check4, label %fail
 check4:
-  %got4 = call i32 @pages_touched(ptr @realigned, i64 0)
+  %got4 = call i32 @pages_touched(ptr @realigned, i32 0)
   %ok4 = icmp sge i32 %got4, 24
   br i1 %ok4, label %check5, label %fail
 check5:
-  %got5 = call i32 @pages_touched(ptr @dynamic, i64 200001)
+  %got5 = call i32 @pages_touched(ptr @dynamic, i32 200001)
   %ok5 = icmp sge i32 %got5, 48
   br i1 %ok5, label %check6, label %fail
 check6:
-  %got6 = call i32 @pages_touched(ptr @unprobed, i64 0)
+  %got6 = call i32 @pages_touched(ptr @unprobed, i32 0)
   %ok6 = icmp eq i32 %got6, -1
   br i1 %ok6, label %pass, label %fail
 pass:

@@ -1,6 +1,6 @@
 ; An extension looks through the shuffle, truncation or insertions that made its narrow lanes.
 ; flags:
-; flags: -mattr=+avx2
+; flags: x86_64: -mattr=+avx2
 ; host: avx2
 define <16 x i16> @second_of_four(<64 x i8> %bytes) noinline {
   %some = shufflevector <64 x i8> %bytes, <64 x i8> poison, <16 x i32> <i32 1, i32 5, i32 9, i32 13, i32 17, i32 21, i32 25, i32 29, i32 33, i32 37, i32 41, i32 45, i32 49, i32 53, i32 57, i32 61>

@@ -11,9 +11,9 @@ define { float, i32 } @try.frexp.f32.i32(float %a) noinline {
   ret { float, i32 } %r
 }
 
-define { x86_fp80, i32 } @try.frexp.f80.i32(x86_fp80 %a) noinline {
-  %r = call { x86_fp80, i32 } @llvm.frexp.f80.i32(x86_fp80 %a)
-  ret { x86_fp80, i32 } %r
+define { double, i32 } @try.frexp.least.i32(double %a) noinline {
+  %r = call { double, i32 } @llvm.frexp.f64.i32(double %a)
+  ret { double, i32 } %r
 }
 
 define { double, double } @try.modf.f64(double %a) noinline {
@@ -93,14 +93,14 @@ define i32 @main() {
   %r4.1 = extractvalue { float, i32 } %r4, 1
   %r4.1.ok = icmp eq i32 %r4.1, -148
   call void @check(i1 %r4.1.ok)
-  %r5 = call { x86_fp80, i32 } @try.frexp.f80.i32(x86_fp80 0xK00000000000000000001)
-  %r5.0 = extractvalue { x86_fp80, i32 } %r5, 0
-  %r5.0.got = bitcast x86_fp80 %r5.0 to i80
-  %r5.0.want = bitcast x86_fp80 0xK3FFE8000000000000000 to i80
-  %r5.0.ok = icmp eq i80 %r5.0.got, %r5.0.want
+  %r5 = call { double, i32 } @try.frexp.least.i32(double 0x0000000000000001)
+  %r5.0 = extractvalue { double, i32 } %r5, 0
+  %r5.0.got = bitcast double %r5.0 to i64
+  %r5.0.want = bitcast double 0.5 to i64
+  %r5.0.ok = icmp eq i64 %r5.0.got, %r5.0.want
   call void @check(i1 %r5.0.ok)
-  %r5.1 = extractvalue { x86_fp80, i32 } %r5, 1
-  %r5.1.ok = icmp eq i32 %r5.1, -16444
+  %r5.1 = extractvalue { double, i32 } %r5, 1
+  %r5.1.ok = icmp eq i32 %r5.1, -1073
   call void @check(i1 %r5.1.ok)
   %r6 = call { double, double } @try.modf.f64(double -2.5)
   %r6.0 = extractvalue { double, double } %r6, 0
@@ -173,7 +173,6 @@ define i32 @main() {
 declare void @exit(i32)
 declare { double, i32 } @llvm.frexp.f64.i32(double)
 declare { float, i32 } @llvm.frexp.f32.i32(float)
-declare { x86_fp80, i32 } @llvm.frexp.f80.i32(x86_fp80)
 declare { double, double } @llvm.modf.f64(double)
 declare { float, float } @llvm.modf.f32(float)
 declare { double, double } @llvm.sincos.f64(double)

@@ -17,7 +17,7 @@ static void open_page(int signal, siginfo_t *fault, void *context) {
 }
 
 /* Runs a function on a closed stack. Gives the number of pages that it opened, or -1 if it stepped over one. */
-int pages_touched(void (*function)(void), long argument) {
+int pages_touched(void (*function)(void), int argument) {
   static char handler_stack[1 << 16];
   sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, 0);
   sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = open_page, .sa_flags = SA_SIGINFO | SA_ONSTACK}, 0);

@@ -1,21 +1,18 @@
-// All that the tests of stack maps know about a machine. A new target adds its branch. Registers go by DWARF numbers.
+// All that the tests of stack maps know about a machine is in one header. Registers go by DWARF numbers.
+//
+//   STACK_POINTER, REGISTER_COUNT
+//   PUSHED_BY_CALL                       the bytes of a return address on the stack
+//   BREAKPOINT                           the bytes of an instruction that raises SIGTRAP
+//   savedRegister(context, number, size) where a signal's context keeps a register; null if the number names none
+//   backToBreakpoint(context)            makes the thread go on at the breakpoint that it has hit, and gives its address
 #include <ucontext.h>
 
 #if defined(__x86_64__)
-static const int STACK_POINTER = 7;
-static const int REGISTER_COUNT = 33;
-static const int PUSHED_BY_CALL = 8;
-static const unsigned char BREAKPOINT[] = {0xcc};
-
-// Where a signal's context keeps a register, and its size; null for a number that names none.
-static inline char *savedRegister(ucontext_t *context, int number, int *size) {
-  static const int GENERAL[] = {REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI, REG_RBP, REG_RSP,
-                                REG_R8,  REG_R9,  REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15};
-  *size = number < 16 ? 8 : 16;
-  if (number < 16) return (char *)&context->uc_mcontext.gregs[GENERAL[number]];
-  return number == 16 ? nullptr : (char *)&context->uc_mcontext.fpregs->_xmm[number - 17];
-}
-
-// Makes the thread go on at the breakpoint that it has hit, and gives its address.
-static inline char *backToBreakpoint(ucontext_t *context) { return (char *)--context->uc_mcontext.gregs[REG_RIP]; }
+#include "x86_64.h"
+#elif defined(__aarch64__)
+#include "aarch64.h"
+#elif defined(__riscv)
+#include "riscv64.h"
+#elif defined(__arm__)
+#include "armv7.h"
 #endif

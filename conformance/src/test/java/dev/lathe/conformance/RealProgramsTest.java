@@ -26,12 +26,14 @@ final class RealProgramsTest {
     @TestFactory
     List<DynamicTest> aFewSmallPrograms() {
         List<DynamicTest> tests = new ArrayList<>();
-        for (TestTarget target : TestTarget.values()) {
-            tests.add(test("lua", target, IrKind.O2, "-O2", true));
-            tests.add(test("lua", target, IrKind.O0, "-O0", false));
-            tests.add(test("lz4", target, IrKind.HARDENED, "-O2", false));
-            tests.add(test("xxhash", target, IrKind.RAW, "-O2", false));
-            tests.add(test("json", target, IrKind.O2, "-O2", false));
+        for (TestTarget target : TestTarget.chosen()) {
+            tests.add(test("lz4", target, IrKind.HARDENED, "-O2", target.isEmulated()));
+            if (!target.isEmulated()) {
+                tests.add(test("lua", target, IrKind.O2, "-O2", true));
+                tests.add(test("lua", target, IrKind.O0, "-O0", false));
+                tests.add(test("xxhash", target, IrKind.RAW, "-O2", false));
+                tests.add(test("json", target, IrKind.O2, "-O2", false));
+            }
         }
         return tests;
     }
@@ -41,7 +43,7 @@ final class RealProgramsTest {
     List<DynamicTest> everyProgramFromEveryKindOfIr() throws IOException {
         List<DynamicTest> tests = new ArrayList<>();
         for (RealProgram program : RealProgram.all()) {
-            for (TestTarget target : TestTarget.values()) {
+            for (TestTarget target : TestTarget.chosen()) {
                 for (IrKind kind : IrKind.values()) {
                     if (program.has(target, kind)) {
                         tests.add(test(program.name(), target, kind, "-O0", false));

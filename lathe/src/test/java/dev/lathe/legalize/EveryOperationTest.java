@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lathe.mir.MachineType;
-import dev.lathe.testing.Commands;
 import dev.lathe.testing.TestTarget;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -16,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,7 +22,13 @@ import org.junit.jupiter.api.io.TempDir;
 /** Compiles every operation at every kind of type, runs it on boundary values, and compares with the {@link Reference}. */
 class EveryOperationTest {
     /** Every {@link TestTarget} takes part. These are further processors of some of them. */
-    private static final Map<TestTarget, List<String>> VARIANTS = Map.of(TestTarget.X86_64, List.of("-mcpu=x86-64-v3"));
+    private static final Map<TestTarget, List<String>> VARIANTS = Map.of(
+            TestTarget.X86_64,
+            List.of("-mcpu=x86-64-v3"),
+            TestTarget.AARCH64,
+            List.of("-mattr=+lse"),
+            TestTarget.RISCV64,
+            List.of("-mattr=+zba,+zbb"));
 
     private static final int SAMPLES = Integer.getInteger("lathe.samples", 8);
 
@@ -46,46 +50,59 @@ class EveryOperationTest {
     @TempDir
     Path folder;
 
+    /** A case with its text, which names the function by its place among all cases. */
+    private record Case(String name, String text, OperationCase operation, List<OperationCase.Sample> samples) {}
+
     @TestFactory
     List<DynamicTest> everyOperationGivesTheReferenceResult() throws IOException {
-        List<OperationCase> cases = OperationCases.all(MachineType.I64).stream()
-                .filter(CaseText::canSpell)
-                .toList();
-        List<List<OperationCase.Sample>> samples =
-                cases.stream().map(each -> each.samples(SAMPLES)).toList();
-        Files.writeString(folder.resolve("cases.ll"), module(cases));
+        List<Case> all = new ArrayList<>();
+        for (OperationCase operation : OperationCases.all(MachineType.I64)) {
+            if (CaseText.canSpell(operation)) {
+                String name = "case" + all.size();
+                all.add(new Case(name, CaseText.of(operation, name), operation, operation.samples(SAMPLES)));
+            }
+        }
         Files.writeString(folder.resolve("driver.c"), DRIVER);
-        Files.write(folder.resolve("input"), input(samples));
         List<DynamicTest> tests = new ArrayList<>();
-        for (TestTarget target : TestTarget.values()) {
-            for (String variant : Stream.concat(Stream.of(""), VARIANTS.getOrDefault(target, List.of()).stream())
-                    .toList()) {
-                for (String level : List.of("-O0", "-O2")) {
-                    List<String> flags = Commands.split(level + " " + variant);
-                    String name = target.label() + " " + String.join(" ", flags);
-                    if (name.matches(System.getProperty("lathe.machine", ".*"))) {
-                        tests.add(DynamicTest.dynamicTest(name, () -> check(cases, samples, run(target, flags))));
-                    }
+        for (TestTarget target : TestTarget.chosen()) {
+            List<Case> cases =
+                    all.stream().filter(each -> target.hasTypesOf(each.text())).toList();
+            for (List<String> flags : builds(target)) {
+                String name = target.label() + " " + String.join(" ", flags);
+                if (name.matches(System.getProperty("lathe.machine", ".*"))) {
+                    tests.add(DynamicTest.dynamicTest(name, () -> check(cases, run(cases, target, flags))));
                 }
             }
         }
         return tests;
     }
 
-    private static String module(List<OperationCase> cases) {
+    /** To save time, an emulated target's further processors are tried only with the optimizer. */
+    private static List<List<String>> builds(TestTarget target) {
+        List<List<String>> builds = new ArrayList<>(List.of(List.of("-O0"), List.of("-O2")));
+        for (String variant : VARIANTS.getOrDefault(target, List.of())) {
+            builds.add(List.of("-O2", variant));
+            if (!target.isEmulated()) {
+                builds.add(List.of("-O0", variant));
+            }
+        }
+        return builds;
+    }
+
+    private static String module(List<Case> cases) {
         StringBuilder text = new StringBuilder();
         StringJoiner table = new StringJoiner(", ", "@cases = constant [" + cases.size() + " x ptr] [", "]\n");
-        for (int index = 0; index < cases.size(); index++) {
-            text.append(CaseText.of(cases.get(index), "case" + index));
-            table.add("ptr @case" + index);
+        for (Case each : cases) {
+            text.append(each.text());
+            table.add("ptr @" + each.name());
         }
         return text.append(table).toString();
     }
 
-    private static byte[] input(List<List<OperationCase.Sample>> samples) {
+    private static byte[] input(List<Case> cases) {
         ByteArrayOutputStream input = new ByteArrayOutputStream();
-        for (int index = 0; index < samples.size(); index++) {
-            for (OperationCase.Sample sample : samples.get(index)) {
+        for (int index = 0; index < cases.size(); index++) {
+            for (OperationCase.Sample sample : cases.get(index).samples()) {
                 ByteBuffer header = ByteBuffer.allocate(2 * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
                 input.writeBytes(
                         header.putInt(index).putInt(sample.buffer.length).array());
@@ -95,9 +112,11 @@ class EveryOperationTest {
         return input.toByteArray();
     }
 
-    private byte[] run(TestTarget target, List<String> flags) throws IOException {
+    private byte[] run(List<Case> cases, TestTarget target, List<String> flags) throws IOException {
         assumeTrue(!flags.contains("-mcpu=x86-64-v3")
                 || Files.readString(Path.of("/proc/cpuinfo")).contains(" avx2 "));
+        Files.writeString(folder.resolve("cases.ll"), module(cases));
+        Files.write(folder.resolve("input"), input(cases));
         Path object = target.compile(
                 folder.resolve("cases.o"), false, flags, "-relocation-model=pic", folder.resolve("cases.ll"));
         Path program = target.link(folder.resolve("program"), false, object, folder.resolve("driver.c"), "-latomic");
@@ -105,15 +124,15 @@ class EveryOperationTest {
         return Files.readAllBytes(folder.resolve("output"));
     }
 
-    private static void check(List<OperationCase> cases, List<List<OperationCase.Sample>> samples, byte[] output) {
+    private static void check(List<Case> cases, byte[] output) {
         ByteBuffer buffers = ByteBuffer.wrap(output);
         List<String> faults = new ArrayList<>();
-        for (int index = 0; index < cases.size(); index++) {
+        for (Case each : cases) {
             String first = null;
-            for (OperationCase.Sample sample : samples.get(index)) {
+            for (OperationCase.Sample sample : each.samples()) {
                 byte[] after = new byte[sample.buffer.length];
                 buffers.get(after);
-                first = first != null ? first : cases.get(index).fault(sample, after);
+                first = first != null ? first : each.operation().fault(sample, after);
             }
             if (first != null) {
                 faults.add(first);

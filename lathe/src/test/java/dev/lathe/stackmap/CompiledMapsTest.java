@@ -19,7 +19,7 @@ import java.util.TreeSet;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds the records of compiled code against what is in its frames when it runs. */
 class CompiledMapsTest {
@@ -31,13 +31,13 @@ class CompiledMapsTest {
     Path folder = Path.of("");
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("dev.lathe.testing.TestTarget#chosen")
     void framesHoldWhatIsRecordedAndOnlyLiveOutsMatter(TestTarget target) throws IOException {
         runAll(target, "inspector.cpp", seed -> RandomFrames.program(seed, 12));
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("dev.lathe.testing.TestTarget#chosen")
     void insertedStatepointsLetEveryObjectMove(TestTarget target) throws IOException {
         runAll(target, "collector.cpp", seed -> RandomMutators.program(seed, 12));
     }
@@ -58,7 +58,7 @@ class CompiledMapsTest {
 
     /** With all callee-saved registers in the frame, only the stack pointer and the surviving values can be live. */
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("dev.lathe.testing.TestTarget#chosen")
     void liveOutsAreNoLargerThanTheyMustBe(TestTarget target) throws IOException {
         StringBuilder text = new StringBuilder();
         for (int survivors = 0; survivors <= 40; survivors++) {
@@ -107,7 +107,7 @@ class CompiledMapsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("dev.lathe.testing.TestTarget#chosen")
     void livenessCanBeTurnedOff(TestTarget target) throws IOException {
         Path object = compile(target, patchpointWith(3, 0), "-enable-patchpoint-liveness=false");
         assertThat(mapsOf(object).sites())
@@ -116,7 +116,7 @@ class CompiledMapsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("dev.lathe.testing.TestTarget#chosen")
     void llvmReadsTheSameSection(TestTarget target) throws IOException {
         Path object = compile(target, RandomFrames.program(0, 4), "-O2");
         List<String> expected = new ArrayList<>();

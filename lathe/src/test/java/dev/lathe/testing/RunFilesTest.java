@@ -22,39 +22,70 @@ final class RunFilesTest {
     private static final Map<String, Integer> SIGNALS =
             Map.of("ILL", 4, "TRAP", 5, "ABRT", 6, "BUS", 7, "FPE", 8, "SEGV", 11);
 
-    private record Build(String level, boolean viaAssembly) {}
+    record Build(String level, boolean viaAssembly) {
+        Path compile(TestTarget target, Path object, List<String> flags, Path source) {
+            return target.compile(object, viaAssembly, FIXED_FLAGS, level, flags, source);
+        }
+    }
 
-    private static final List<Build> BUILDS =
-            List.of(new Build("-O0", false), new Build("-O2", false), new Build("-O2", true));
+    static final List<Build> BUILDS = List.of(new Build("-O0", false), new Build("-O2", false), new Build("-O2", true));
 
     @TestFactory
     List<DynamicTest> programs() throws IOException {
+        List<TestFile> all = TestFile.under(Path.of("src/test/run"));
         List<DynamicTest> tests = new ArrayList<>();
-        for (TestFile file : TestFile.under(Path.of("src/test/run"))) {
-            List<String> targets = file.wordsOf("targets");
-            List<String> variants = file.all("flags").isEmpty() ? List.of("") : file.all("flags");
-            for (TestTarget target : TestTarget.values()) {
-                if (targets.isEmpty() || targets.contains(target.label())) {
-                    for (String flags : variants) {
-                        String name = file.name() + " " + target.label() + " " + flags;
-                        tests.add(DynamicTest.dynamicTest(name, () -> check(file, target, file.arguments(flags))));
-                    }
+        for (TestTarget target : TestTarget.chosen()) {
+            List<TestFile> files =
+                    all.stream().filter(file -> isFor(file, target)).toList();
+            ProgramBatch batch = new ProgramBatch(
+                    target, files.stream().filter(ProgramBatch::admits).toList());
+            for (TestFile file : files) {
+                String name = file.name() + " " + target.label();
+                if (ProgramBatch.admits(file)) {
+                    tests.add(DynamicTest.dynamicTest(
+                            name,
+                            () -> assertThat(batch.faultsOf(file)).as(name).isEmpty()));
+                    continue;
+                }
+                for (List<String> flags : variants(file, target)) {
+                    tests.add(DynamicTest.dynamicTest(name + " " + flags, () -> check(file, target, flags)));
                 }
             }
         }
         return tests;
     }
 
+    private static boolean isFor(TestFile file, TestTarget target) {
+        List<String> targets = file.wordsOf("targets");
+        return (targets.isEmpty() || targets.contains(target.label())) && target.hasTypesOf(file.text());
+    }
+
+    /** A line of flags that starts with a target's label and a colon is only for that target. */
+    private static List<List<String>> variants(TestFile file, TestTarget target) {
+        List<List<String>> variants = new ArrayList<>();
+        for (String line : file.all("flags").isEmpty() ? List.of("") : file.all("flags")) {
+            List<String> words = file.arguments(line);
+            if (words.isEmpty() || !words.getFirst().endsWith(":")) {
+                variants.add(words);
+            } else if (words.getFirst().equals(target.label() + ":")) {
+                variants.add(words.subList(1, words.size()));
+            }
+        }
+        return variants;
+    }
+
     private static void check(TestFile file, TestTarget target, List<String> flags) throws IOException {
-        assumeTrue(hostHas(file.wordsOf("host")), "this processor lacks a feature that the test needs");
+        assumeTrue(
+                target.isEmulated() || hostHas(file.wordsOf("host")),
+                "this processor lacks a feature that the test needs");
         try (Scratch scratch = new Scratch()) {
             List<Path> companions = buildCompanions(file, target, scratch);
             boolean cxx = file.wordsOf("with").stream().anyMatch(name -> name.endsWith(".cpp"));
             for (Build build : BUILDS) {
-                Path object = target.compile(
-                        scratch.file("test.o"), build.viaAssembly(), FIXED_FLAGS, build.level(), flags, file.path());
+                Path object = build.compile(target, scratch.file("test.o"), flags, file.path());
                 Path program = target.link(scratch.file("program"), cxx, object, companions, file.wordsOf("link"));
-                checkOutcome(file, target.execute(program), file.name() + " " + flags + " " + build);
+                checkOutcome(
+                        file, target.execute(program), file.name() + " " + target.label() + " " + flags + " " + build);
             }
         }
     }

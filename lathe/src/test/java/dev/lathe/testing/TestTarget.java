@@ -4,25 +4,54 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** A machine for which the tests build programs and run them. A new target joins all of those with one line here. */
 public enum TestTarget {
-    X86_64("x86_64-linux-gnu", "", "");
+    X86_64("x86_64-linux-gnu", "", "", "", ""),
+    AARCH64("aarch64-linux-gnu", "", "", "qemu-aarch64", "x86_fp80"),
+    RISCV64("riscv64-linux-gnu", "-mattr=+m,+a,+f,+d,+c -target-abi=lp64d", "", "qemu-riscv64", "x86_fp80"),
+    ARMV7("armv7-linux-gnueabihf", "-mattr=+vfp3d16,-neon", "-mfpu=vfpv3-d16 -marm", "qemu-arm", "x86_fp80 fp128");
 
-    private static final Duration RUN_LIMIT = Duration.ofMinutes(1);
+    private static final Duration RUN_LIMIT = Duration.ofMinutes(5);
 
     private final String triple;
     private final String features;
+    private final String clangFlags;
     private final String emulator;
+    private final String absentTypes;
 
     /**
      * @param features flags that Lathe, llc and llvm-mc all take
      * @param emulator the command that runs a program, or nothing if the host does
+     * @param absentTypes the types of IR for which its libraries have no arithmetic
      */
-    TestTarget(String triple, String features, String emulator) {
+    TestTarget(String triple, String features, String clangFlags, String emulator, String absentTypes) {
         this.triple = triple;
         this.features = features;
+        this.clangFlags = clangFlags;
         this.emulator = emulator;
+        this.absentTypes = absentTypes;
+    }
+
+    /** All of them, or those whose label matches the system property {@code lathe.target}. */
+    public static List<TestTarget> chosen() {
+        return Stream.of(values())
+                .filter(target -> target.label().matches(System.getProperty("lathe.target", ".*")))
+                .toList();
+    }
+
+    public boolean isEmulated() {
+        return !emulator.isEmpty();
+    }
+
+    public boolean hasTypesOf(String ir) {
+        return Commands.split(absentTypes).stream().noneMatch(ir::contains);
+    }
+
+    /** As Debian names its toolchain. */
+    private String system() {
+        return triple.replace("armv7-", "arm-");
     }
 
     /** As tests name it: {@code x86_64}. */
@@ -41,7 +70,7 @@ public enum TestTarget {
     }
 
     public List<String> clang(int version, boolean cxx) {
-        return List.of((cxx ? "clang++-" : "clang-") + version, "--target=" + triple);
+        return Commands.split((cxx ? "clang++-" : "clang-") + version + " --target=" + triple + " " + clangFlags);
     }
 
     /** Makes an object with Lathe, directly or from its assembly by llvm-mc. */
@@ -67,6 +96,7 @@ public enum TestTarget {
     }
 
     public Outcome execute(Path program, String... arguments) {
-        return Commands.run(program.getParent(), RUN_LIMIT, Commands.split(emulator), program, List.of(arguments));
+        List<String> launcher = isEmulated() ? List.of(emulator, "-L", "/usr/" + system()) : List.of();
+        return Commands.run(program.getParent(), RUN_LIMIT, launcher, program, List.of(arguments));
     }
 }
