@@ -22,6 +22,12 @@ public final class AliasAnalysis {
     /** The function attribute which promises that no two symbols of the module name the same data. */
     public static final String DISTINCT_SYMBOLS = "distinct-symbols";
 
+    /**
+     * The function attribute which says that other threads run the function with the same parameters. What a {@code
+     * noalias} one points to may then change at a barrier.
+     */
+    public static final String SHARED_PARAMETERS = "shared-parameters";
+
     private static final int MOST_OFFSETS = 4;
 
     private final RegisterTable registers;
@@ -146,6 +152,11 @@ public final class AliasAnalysis {
     /** Whether the bytes lie in a local variable that only this function's plain accesses reach. */
     public boolean isPrivateLocal(MemoryRange range) {
         return isLocal(range) && isPrivate(range);
+    }
+
+    /** Whether the bytes lie behind a {@code noalias} parameter that only this function's plain accesses use. */
+    public boolean isConfinedParameter(MemoryRange range) {
+        return hasPointers && objects.isConfinedParameter(range.object());
     }
 
     public boolean isLocal(MemoryRange range) {

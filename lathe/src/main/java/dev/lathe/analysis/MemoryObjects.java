@@ -37,6 +37,7 @@ final class MemoryObjects {
     private final RegisterTable registers;
 
     private final Map<Symbol, Integer> symbols = new HashMap<>();
+    private final boolean sharesParameters;
     private final IntList web = new IntList();
     private int[] objects = {};
     private boolean @Nullable [] escapingStackObjects;
@@ -45,6 +46,7 @@ final class MemoryObjects {
     MemoryObjects(MachineFunction function) {
         this.function = function;
         this.registers = function.registers();
+        this.sharesParameters = function.attributes().has(AliasAnalysis.SHARED_PARAMETERS);
     }
 
     static int of(FrameObject object) {
@@ -92,7 +94,7 @@ final class MemoryObjects {
     /** Gives the object that a definition names, or else 0, and then adds what it derives from to the web. */
     private int visit(Instruction definition, int register) {
         switch (definition.operation()) {
-            case POINTER_ADD -> follow(definition, 1, 2);
+            case POINTER_ADD, ADDRESS_SPACE_CAST -> follow(definition, 1, 2);
             case SELECT -> follow(definition, 2, 4);
             case PHI -> follow(definition, 1, definition.operandCount());
             case FRAME_ADDRESS -> {
@@ -118,13 +120,17 @@ final class MemoryObjects {
 
     /** Whether pointers into two differently numbered objects may still reach the same bytes. */
     boolean mayOverlap(int first, int second) {
-        if (isPrivate(first) || isPrivate(second)) {
+        if (isConfined(first) || isConfined(second)) {
             return false;
         }
         if (kindOf(first) == SYMBOL && kindOf(second) == SYMBOL) {
             return !function.attributes().has(AliasAnalysis.DISTINCT_SYMBOLS);
         }
         return !excludes(first, second) && !excludes(second, first);
+    }
+
+    private boolean isConfined(int object) {
+        return (sharesParameters && isParameter(object)) ? isConfinedParameter(object) : isPrivate(object);
     }
 
     /** A local variable, or what a {@code noalias} parameter points to, is nothing that came from outside. */
@@ -160,6 +166,10 @@ final class MemoryObjects {
             boolean[] escaping = escapingStackObjects == null ? findEscapingStackObjects() : escapingStackObjects;
             return local.id() < escaping.length && !escaping[local.id()];
         }
+        return !sharesParameters && isConfinedParameter(object);
+    }
+
+    boolean isConfinedParameter(int object) {
         if (!isUnaliased(object)) {
             return false;
         }
@@ -211,7 +221,7 @@ final class MemoryObjects {
 
     private static boolean derivesPointer(Instruction user) {
         return switch (user.operation()) {
-            case POINTER_ADD, PHI, SELECT -> true;
+            case POINTER_ADD, ADDRESS_SPACE_CAST, PHI, SELECT -> true;
             default -> false;
         };
     }

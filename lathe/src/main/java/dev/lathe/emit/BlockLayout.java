@@ -7,6 +7,7 @@ import dev.lathe.analysis.Loops;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Edge;
 import dev.lathe.mir.MachineFunction;
+import dev.lathe.target.GpuTarget;
 import dev.lathe.target.PassContext;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,13 +43,15 @@ public final class BlockLayout {
             setOrder(function, Loops.of(function).blocks());
             return;
         }
-        if (TailMerging.run(context)) {
+        // Merging or copying code changes which threads of a GPU run it together.
+        boolean reshapes = !(context.target() instanceof GpuTarget);
+        if (reshapes && TailMerging.run(context)) {
             JumpForwarding.run(context);
         }
         Loops loops = Loops.of(function);
         BlockFrequency frequencies = BlockFrequency.of(function);
         setOrder(function, new BlockPlacement(context).order());
-        if (!prefersSmallCode(function)) {
+        if (reshapes && !prefersSmallCode(function)) {
             alignLoops(context, loops, frequencies);
             TailDuplication.run(context, frequencies);
         }

@@ -106,7 +106,7 @@ final class Bitcasts {
         code.count("legalize.through-stack");
         long alignment = Math.min(Integer.highestOneBit(to.bytes()), LaneAccesses.STACK_ALIGNMENT);
         int address = code.temporary(to.bytes(), alignment);
-        MemoryAccess access = MemoryAccess.of(to.bytes(), alignment);
+        MemoryAccess access = code.temporaryAccess(to.bytes(), alignment);
         code.store(value, address, access);
         return code.load(to, address, access);
     }

@@ -66,6 +66,7 @@ final class BlockMoves {
         if (chunks != null) {
             moveChunks(chunks);
         } else if (instruction.hasFlag(InstructionFlags.ALWAYS_INLINE)
+                || !code.hasLibrary()
                 || written.addressSpace() != 0
                 || read.addressSpace() != 0) {
             moveInLoop(size);

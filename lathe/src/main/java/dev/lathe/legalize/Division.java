@@ -49,7 +49,7 @@ final class Division {
             int result = code.binary(unsigned, code.anyExtend(narrow, dividend), code.anyExtend(narrow, divisor));
             return code.zeroExtend(type, result);
         }
-        if (type.bits() <= 2 * wordBits && knownMagnitude() == null) {
+        if (type.bits() <= 2 * wordBits && knownMagnitude() == null && code.hasLibrary()) {
             return byLibrary();
         }
         return isSigned ? byMagnitudes(dividend, divisor) : unsigned(dividend, divisor);

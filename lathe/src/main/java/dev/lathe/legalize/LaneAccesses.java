@@ -202,12 +202,12 @@ final class LaneAccesses {
     }
 
     private MemoryAccess wholeAccess(MachineType type) {
-        return MemoryAccess.of(
+        return code.temporaryAccess(
                 padded(type).bytes(), Math.min(code.layout(type).part().bytes(), STACK_ALIGNMENT));
     }
 
-    private static MemoryAccess laneAccess(MachineType type) {
-        return MemoryAccess.of(type.scalar().bytes(), type.scalar().bytes());
+    private MemoryAccess laneAccess(MachineType type) {
+        return code.temporaryAccess(type.scalar().bytes(), type.scalar().bytes());
     }
 
     private int spill(int vector) {
@@ -224,7 +224,10 @@ final class LaneAccesses {
         int safe = code.with(
                 Operation.AND, code.unary(Operation.FREEZE, index), Bits.mask(Bits.ceilingLog2(type.lanes())));
         return code.add(
-                slot, code.shiftLeft(safe, Bits.ceilingLog2(type.scalar().bytes())));
+                slot,
+                code.shiftLeft(
+                        code.zeroExtend(code.type(slot), safe),
+                        Bits.ceilingLog2(type.scalar().bytes())));
     }
 
     private int build(MachineType type, int[] lanes, @Nullable Operation tried) {

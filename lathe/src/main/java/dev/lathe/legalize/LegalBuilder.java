@@ -16,6 +16,8 @@ import dev.lathe.mir.Passing;
 import dev.lathe.mir.RegisterClass;
 import dev.lathe.mir.RegisterTable;
 import dev.lathe.support.Bits;
+import dev.lathe.target.AddressSpace;
+import dev.lathe.target.GpuTarget;
 import dev.lathe.target.Legality;
 import dev.lathe.target.PassContext;
 import java.math.BigInteger;
@@ -237,7 +239,24 @@ final class LegalBuilder {
     /** The address of new room on the stack. */
     int temporary(int size, long alignment) {
         FrameObject object = context.function().frame().create(FrameObject.Kind.LOCAL, size, alignment);
-        return builder.frameAddress(legality.addressType(), object, 0);
+        MachineType type = stackSpace() == 0
+                ? legality.addressType()
+                : MachineType.integer(context.target().dataLayout().pointerBits(stackSpace()));
+        return builder.frameAddress(type, object, 0);
+    }
+
+    /** An access to a {@link #temporary}. */
+    MemoryAccess temporaryAccess(int size, long alignment) {
+        return MemoryAccess.of(size, alignment).inSpace(stackSpace());
+    }
+
+    private int stackSpace() {
+        return context.target() instanceof GpuTarget ? AddressSpace.PRIVATE : 0;
+    }
+
+    /** Whether {@link #call} has anything to call. */
+    boolean hasLibrary() {
+        return !(context.target() instanceof GpuTarget);
     }
 
     // Arithmetic.
@@ -504,6 +523,9 @@ final class LegalBuilder {
 
     /** Calls a routine of the runtime library. Its narrow integer arguments must be C's {@code int}. */
     int call(String name, @Nullable MachineType result, int... arguments) {
+        if (!hasLibrary()) {
+            throw position().unsupported("this needs the routine '" + name + "', and a GPU has no runtime library");
+        }
         count("legalize.library-calls");
         List<Passing> parameters = new ArrayList<>();
         for (int argument : arguments) {

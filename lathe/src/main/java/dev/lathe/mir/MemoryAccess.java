@@ -48,6 +48,14 @@ public record MemoryAccess(
         return new MemoryAccess(size, alignment, 0, false, Ordering.NOT_ATOMIC, "", true);
     }
 
+    public MemoryAccess inSpace(int space) {
+        return new MemoryAccess(size, alignment, space, isVolatile, ordering, scope, invariant, aliasType);
+    }
+
+    public MemoryAccess asInvariant() {
+        return new MemoryAccess(size, alignment, addressSpace, isVolatile, ordering, scope, true, aliasType);
+    }
+
     public MemoryAccess asVolatile() {
         return new MemoryAccess(size, alignment, addressSpace, true, ordering, scope, false);
     }

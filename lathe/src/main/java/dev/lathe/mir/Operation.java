@@ -165,6 +165,8 @@ public enum Operation {
     /** Between any two types of one size, pointers included. */
     BITCAST("bitcast", "du", PURE),
     FREEZE("freeze", "du", PURE),
+    /** Only on a GPU, where it changes the bits. Elsewhere such a cast is a {@code BITCAST}. */
+    ADDRESS_SPACE_CAST("addrspacecast", "du", PURE),
 
     /** The immediate is the ordinal of a {@link Predicate}. */
     COMPARE("icmp", "duui", PURE),
@@ -200,7 +202,7 @@ public enum Operation {
     ATOMIC_UPDATE("atomic_update", "duui", OPAQUE),
     /** Address, expected value, new value; defines the old value and whether it was the expected one. */
     COMPARE_EXCHANGE("compare_exchange", "dduuu", OPAQUE),
-    /** The ordinal of an {@link Ordering}, and 1 if only the thread's own signal handlers matter. */
+    /** The ordinal of an {@link Ordering}, and that of a {@link Scope}: on a CPU, one of the first two. */
     FENCE("fence", "ii", OPAQUE),
     /** Destination, source, size, and the alignments of the two. */
     MEMORY_COPY("memcpy", "uuuii", READS_MEMORY | WRITES_MEMORY | MAY_TRAP),

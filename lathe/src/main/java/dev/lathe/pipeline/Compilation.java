@@ -1,5 +1,7 @@
 package dev.lathe.pipeline;
 
+import dev.lathe.diagnostic.CompileException;
+import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.emit.ModuleEmitter;
 import dev.lathe.ir.Global;
 import dev.lathe.ir.IrFunction;
@@ -9,6 +11,7 @@ import dev.lathe.mirtext.MirPrinter;
 import dev.lathe.object.Fragment;
 import dev.lathe.object.Image;
 import dev.lathe.target.GlobalSymbols;
+import dev.lathe.target.GpuTarget;
 import dev.lathe.target.Pass;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.Target;
@@ -176,11 +179,23 @@ public final class Compilation {
                 run.end();
             }
         } catch (RuntimeException | AssertionError | StackOverflowError e) {
-            definition.failure = run.explain(e, definition.global.name(), definition.global.position());
+            definition.failure =
+                    named(run.explain(e, definition.global.name(), definition.global.position()), definition);
         }
         if (definition.fragment != null) {
             demand.requireAll(definition.fragment.references());
         }
+    }
+
+    /** A GPU's module often comes from a builder or is linked from libraries, so a position alone says little. */
+    private CompileException named(CompileException failure, Definition definition) {
+        if (target instanceof GpuTarget
+                && failure instanceof UnsupportedInputException
+                && definition.global instanceof IrFunction) {
+            String reason = "in the function '" + definition.global.name() + "': " + failure.reason();
+            return new UnsupportedInputException(failure.position().orElse(null), reason);
+        }
+        return failure;
     }
 
     private void compileFunction(IrFunction function, Definition definition, FunctionRun run) {

@@ -3,6 +3,8 @@ package dev.lathe.pipeline;
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.ir.DataLayout;
 import dev.lathe.ir.IrModule;
+import dev.lathe.target.AddressSpace;
+import dev.lathe.target.GpuTarget;
 import dev.lathe.target.ModuleFlags;
 import dev.lathe.target.Target;
 
@@ -15,14 +17,23 @@ final class ModuleChecks {
 
     static void check(IrModule module, Target target) {
         DataLayout layout = module.dataLayout();
-        if (layout.pointerBits(0) != target.dataLayout().pointerBits(0)
-                || isBigEndian(layout) != isBigEndian(target.dataLayout())) {
+        if (!hasPointersOf(layout, target) || isBigEndian(layout) != isBigEndian(target.dataLayout())) {
             throw new UnsupportedInputException(
                     null, "the data layout '" + layout.text() + "' does not fit the target");
         }
         if (ModuleFlags.number(module, "Code Model") > SMALL_CODE_MODEL) {
             throw new UnsupportedInputException(null, "only the small code model is supported");
         }
+    }
+
+    private static boolean hasPointersOf(DataLayout layout, Target target) {
+        int lastSpace = target instanceof GpuTarget ? AddressSpace.PRIVATE : 0;
+        for (int space = 0; space <= lastSpace; space++) {
+            if (layout.pointerBits(space) != target.dataLayout().pointerBits(space)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static boolean isBigEndian(DataLayout layout) {

@@ -21,6 +21,7 @@ import dev.lathe.mir.MachineType;
 import dev.lathe.mir.MemoryAccess;
 import dev.lathe.mir.Operation;
 import dev.lathe.support.Bits;
+import dev.lathe.target.GpuTarget;
 import java.util.Arrays;
 import java.util.List;
 
@@ -121,6 +122,9 @@ final class Computations {
     }
 
     private int changeAddressSpace(MachineType type, int pointer) {
+        if (translation.target instanceof GpuTarget) {
+            return builder.convert(Operation.ADDRESS_SPACE_CAST, type, pointer);
+        }
         if (type.scalarBits() != builder.type(pointer).scalarBits()) {
             throw new UnsupportedInputException(null, "'addrspacecast' between pointers of two sizes is not supported");
         }

@@ -20,6 +20,7 @@ import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.Property;
 import dev.lathe.object.Symbol;
+import dev.lathe.target.GpuTarget;
 import java.util.Arrays;
 
 /** One call of an intrinsic: it hands the call to its family, and gives that its arguments. */
@@ -65,7 +66,7 @@ final class IntrinsicCall {
                 }
                 leaveToTarget("llvm." + name(), InstructionFlags.PINNED);
             }
-            case FOREIGN -> leaveToTarget(declaration.name(), touchesNoMemory() ? 0 : InstructionFlags.PINNED);
+            case FOREIGN -> leaveToTarget(declaration.name(), isPure() ? 0 : InstructionFlags.PINNED);
         }
     }
 
@@ -116,7 +117,10 @@ final class IntrinsicCall {
         setResults(results);
     }
 
-    private boolean touchesNoMemory() {
+    private boolean isPure() {
+        if (translation.target instanceof GpuTarget gpu) {
+            return gpu.isPure(declaration.name());
+        }
         Attributes attributes = declaration.signature().attributes();
         return attributes.has("readnone") || attributes.value("memory").equals("none");
     }

@@ -25,6 +25,8 @@ import dev.lathe.mir.InstructionFlags;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.MemoryAccess;
 import dev.lathe.mir.Operation;
+import dev.lathe.mir.Scope;
+import dev.lathe.target.GpuTarget;
 import dev.lathe.translate.gc.StackRoots;
 import java.util.List;
 import java.util.Objects;
@@ -198,8 +200,11 @@ final class MemoryInstructions {
 
     void fence(IrInstruction fence) {
         Detail.Access access = fence.detail(Detail.Access.class);
-        boolean ownThread = access.scope().equals("singlethread");
-        builder.emit(Operation.FENCE, immediate(access.ordering().ordinal()), immediate(ownThread ? 1 : 0));
+        Scope scope = Scope.named(access.scope());
+        if (scope != Scope.THREAD && !(translation.target instanceof GpuTarget)) {
+            scope = Scope.SYSTEM;
+        }
+        builder.emit(Operation.FENCE, immediate(access.ordering().ordinal()), immediate(scope.ordinal()));
     }
 
     void atomicUpdate(IrInstruction update) {

@@ -1,5 +1,6 @@
 package dev.lathe.translate;
 
+import dev.lathe.analysis.AliasAnalysis;
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.ir.Attributes;
 import dev.lathe.ir.Constant;
@@ -15,6 +16,7 @@ import dev.lathe.mir.Prototype;
 import dev.lathe.object.Symbol;
 import dev.lathe.target.CodeOptions;
 import dev.lathe.target.GlobalSymbols;
+import dev.lathe.target.GpuTarget;
 import dev.lathe.target.Target;
 import java.util.ArrayList;
 import java.util.List;
@@ -91,7 +93,7 @@ public final class ModuleTranslator {
      */
     public MachineFunction translate(IrFunction function, int number, Target target) {
         FunctionAttributes.check(function);
-        MachineFunction.Header header = headerOf(function, number);
+        MachineFunction.Header header = headerOf(function, number, target);
         Outline outline = survey.outlineOf(function);
         outline = outline != null ? outline : Outline.plain(function);
         Translation translation = translate(outline, header, target, true);
@@ -123,10 +125,13 @@ public final class ModuleTranslator {
         return translation;
     }
 
-    private MachineFunction.Header headerOf(IrFunction function, int number) {
+    private MachineFunction.Header headerOf(IrFunction function, int number, Target target) {
         List<Attributes.Attribute> attributes =
                 new ArrayList<>(function.signature().attributes().all());
         attributes.addAll(moduleAttributes);
+        if (target instanceof GpuTarget) {
+            attributes.add(FunctionAttributes.marker(AliasAnalysis.SHARED_PARAMETERS));
+        }
         if (survey.isOptimized(function)) {
             attributes.add(FunctionAttributes.marker("optimized"));
         }

@@ -14,6 +14,7 @@ import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterTable;
 import dev.lathe.support.Bits;
 import dev.lathe.support.IntList;
+import dev.lathe.target.GpuTarget;
 import dev.lathe.target.PassContext;
 import dev.lathe.transform.ControlFlowEdits;
 import dev.lathe.translate.Clusters.Cluster;
@@ -158,7 +159,8 @@ public final class SwitchLowering {
                 cases.add(new Range(number, number, target, share));
             }
         }
-        boolean mayUseTables = !function.attributes().value("no-jump-tables").equals("true");
+        boolean mayUseTables = !function.attributes().value("no-jump-tables").equals("true")
+                && !(context.target() instanceof GpuTarget);
         List<Cluster> clusters = Clusters.of(cases, word.bits(), mayUseTables);
         Deque<Search> pending = new ArrayDeque<>();
         pending.add(new Search(builder.block(), 0, clusters.size(), possible.low(), possible.high(), shares[DEFAULT]));

@@ -9,6 +9,7 @@ import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
+import dev.lathe.mir.Scope;
 import dev.lathe.mir.Stage;
 
 /** The operands of a generic instruction have types that fit its operation, and each other. */
@@ -61,7 +62,8 @@ final class TypeRules {
                 isAddress(1) && instruction.access().size() <= type(0).bytes();
             case ATOMIC_UPDATE -> isAddress(1) && type(0) == type(2) && isOrdinal(3, AtomicUpdate.values().length);
             case COMPARE_EXCHANGE -> isScalarBoolean(1) && isAddress(2) && type(0) == type(3) && sameTypes(3, 5);
-            case FENCE -> isOrdinal(0, Ordering.values().length);
+            case FENCE -> isOrdinal(0, Ordering.values().length) && isOrdinal(1, Scope.values().length);
+            case ADDRESS_SPACE_CAST -> type(0).isPointer() && type(1).isPointer() && type(0).lanes() == type(1).lanes();
             case MEMORY_COPY, MEMORY_MOVE -> isAddress(0) && isAddress(1) && isScalarInteger(2);
             case MEMORY_SET -> isAddress(0) && isScalarInteger(1) && isScalarInteger(2);
             case CALL, TAIL_CALL, INDIRECT_JUMP, JUMP_TABLE, PREFETCH -> isAddress(0);
