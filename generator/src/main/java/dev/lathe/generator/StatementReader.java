@@ -27,7 +27,8 @@ final class StatementReader {
     private static final Pattern FAMILY = Pattern.compile("for\\s+([\\w\\s,]+?)\\s+in\\s+(.*)\\{");
     private static final Pattern ROW = Pattern.compile("\\(((?:\"[^\"]*\"|[^()\"])*)\\)|(\"[^\"]*\"|[^\\s()]+)");
     private static final Pattern CELL = Pattern.compile("\"([^\"]*)\"|[^\\s,]+");
-    private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
+    private static final Pattern RANGE = Pattern.compile("(\\d{1,4})\\.\\.(\\d{1,4})(?:/([1-9]))?");
+    private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)(?:\\+(\\d{1,4}))?}");
     private static final Pattern CODE = Pattern.compile("(?:\"[^\"]*\"|[^#])*+");
 
     private final String file;
@@ -95,7 +96,13 @@ final class StatementReader {
             if (value == null) {
                 throw new DescriptionException(file, line.number(), "no family defines " + match.group());
             }
-            return Matcher.quoteReplacement(value);
+            if (match.group(2) == null) {
+                return Matcher.quoteReplacement(value);
+            }
+            if (!value.matches("\\d{1,9}")) {
+                throw new DescriptionException(file, line.number(), match.group() + " needs a number, not " + value);
+            }
+            return Integer.toString(Integer.parseInt(value) + Integer.parseInt(match.group(2)));
         });
     }
 
@@ -119,7 +126,7 @@ final class StatementReader {
         }
         String[] names = family.group(1).split("\\s*,\\s*", -1);
         List<Map<String, String>> rows = new ArrayList<>();
-        for (Matcher row = ROW.matcher(family.group(2)); row.find(); ) {
+        for (Matcher row = ROW.matcher(withoutRanges(family.group(2))); row.find(); ) {
             List<String> cells = cells(Objects.requireNonNullElse(row.group(1), row.group()));
             if (cells.size() != names.length) {
                 throw new DescriptionException(
@@ -132,6 +139,23 @@ final class StatementReader {
             rows.add(variables);
         }
         return rows;
+    }
+
+    /** Spells out rows such as {@code 0..6/2}: the numbers from the first to the last, by the step if there is one. */
+    private static String withoutRanges(String rows) {
+        return ROW.matcher(rows).replaceAll(row -> {
+            Matcher range = RANGE.matcher(row.group());
+            if (!range.matches()) {
+                return Matcher.quoteReplacement(row.group());
+            }
+            int last = Integer.parseInt(range.group(2));
+            int step = range.group(3) == null ? 1 : Integer.parseInt(range.group(3));
+            StringBuilder numbers = new StringBuilder();
+            for (int number = Integer.parseInt(range.group(1)); number <= last; number += step) {
+                numbers.append(number).append(' ');
+            }
+            return numbers.toString();
+        });
     }
 
     private static List<String> cells(String row) {

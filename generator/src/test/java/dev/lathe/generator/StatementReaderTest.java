@@ -32,6 +32,14 @@ final class StatementReaderTest {
     }
 
     @Test
+    void countsThroughRanges() {
+        assertThat(texts("for n in 0..4/2 7..8 {\n  pair ${n} ${n+1}\n}"))
+                .containsExactly("2 pair 0 1", "2 pair 2 3", "2 pair 4 5", "2 pair 7 8", "2 pair 8 9");
+        assertThatThrownBy(() -> texts("for n in x {\n  pair ${n+1}\n}"))
+                .hasMessage("a.desc:2: error: ${n+1} needs a number, not x");
+    }
+
+    @Test
     void namesTheLineOfAMistake() {
         assertThatThrownBy(() -> texts("\ninst ${bits}")).hasMessage("a.desc:2: error: no family defines ${bits}");
         assertThatThrownBy(() -> texts("for a in 1 {\n")).hasMessage("a.desc:1: error: this family is never closed");
