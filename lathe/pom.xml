@@ -60,6 +60,20 @@
               <sourceRoot>${lathe.generatedSources}</sourceRoot>
             </configuration>
           </execution>
+          <execution>
+            <id>write-record-methods</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.lathe.generator.RecordMethods</mainClass>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>${project.build.outputDirectory}</argument>
+              </arguments>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>

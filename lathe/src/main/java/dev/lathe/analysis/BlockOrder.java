@@ -3,17 +3,18 @@ package dev.lathe.analysis;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Edge;
 import dev.lathe.mir.MachineFunction;
+import dev.lathe.support.FixedList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.List;
 
 /** The reachable blocks in reverse postorder: each comes before its successors, except along edges that close cycles. */
 public final class BlockOrder {
-    private final List<Block> blocks;
+    private final FixedList<Block> blocks;
     /** From 1, so that 0 means unreachable. */
     private final int[] positions;
     /** When the depth-first search found each block, from 1. */
     private final int[] discovery;
+
+    private boolean hasCycle;
 
     private BlockOrder(MachineFunction function) {
         positions = new int[function.blockIdLimit()];
@@ -33,16 +34,19 @@ public final class BlockOrder {
             int index = block.successorCount() - ++visitedSuccessors[depth];
             if (index < 0) {
                 finished[--free] = block;
+                positions[block.id()] = free + 1;
                 depth--;
             } else if (discovery[block.successor(index).id()] == 0) {
                 path[++depth] = block.successor(index);
                 visitedSuccessors[depth] = 0;
                 discovery[path[depth].id()] = ++found;
+            } else {
+                hasCycle |= positions[block.successor(index).id()] == 0;
             }
         }
-        blocks = Collections.unmodifiableList(Arrays.asList(Arrays.copyOfRange(finished, free, total)));
-        for (int index = free; index < total; index++) {
-            positions[finished[index].id()] = index - free + 1;
+        blocks = FixedList.of(free == 0 ? finished : Arrays.copyOfRange(finished, free, total));
+        for (int index = free; free > 0 && index < total; index++) {
+            positions[finished[index].id()] -= free;
         }
     }
 
@@ -51,13 +55,17 @@ public final class BlockOrder {
     }
 
     /** The entry comes first. */
-    public List<Block> blocks() {
+    public FixedList<Block> blocks() {
         return blocks;
     }
 
     /** The position in {@link #blocks}, or -1 for an unreachable block. */
     public int indexOf(Block block) {
         return block.id() < positions.length ? positions[block.id()] - 1 : -1;
+    }
+
+    boolean hasCycle() {
+        return hasCycle;
     }
 
     public boolean isReachable(Block block) {

@@ -4,9 +4,7 @@ import dev.lathe.mir.Block;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.support.DominatorTree;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.List;
+import dev.lathe.support.FixedList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Dominators {
     private final Block[] blocksById;
     private final DominatorTree tree;
-    private final List<Block> preorder;
+    private final FixedList<Block> preorder;
 
     private Dominators(MachineFunction function) {
         blocksById = new Block[function.blockIdLimit()];
@@ -30,7 +28,7 @@ public final class Dominators {
         for (int index = 0; index < ids.length; index++) {
             blocks[index] = blocksById[ids[index]];
         }
-        preorder = Collections.unmodifiableList(Arrays.asList(blocks));
+        preorder = FixedList.of(blocks);
     }
 
     public static Dominators of(MachineFunction function) {
@@ -73,7 +71,7 @@ public final class Dominators {
      * The reachable blocks, each directly followed by those that it dominates. Siblings are in reverse postorder, so
      * in a reducible function a block also comes after all predecessors that it does not dominate.
      */
-    public List<Block> preorder() {
+    public FixedList<Block> preorder() {
         return preorder;
     }
 

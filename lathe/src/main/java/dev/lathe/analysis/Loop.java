@@ -3,6 +3,7 @@ package dev.lathe.analysis;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Edge;
 import dev.lathe.mir.Operation;
+import dev.lathe.support.FixedList;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +59,7 @@ public final class Loop {
     }
 
     /** The header and then all others, those of inner loops too, in the order of {@link Loops#blocks}. */
-    public List<Block> blocks() {
+    public FixedList<Block> blocks() {
         return forest.blocks().subList(start, start + size);
     }
 

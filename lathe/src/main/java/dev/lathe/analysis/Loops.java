@@ -2,8 +2,8 @@ package dev.lathe.analysis;
 
 import dev.lathe.mir.Block;
 import dev.lathe.mir.MachineFunction;
+import dev.lathe.support.FixedList;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,17 +21,19 @@ public final class Loops {
     private final int[] positions;
 
     private final List<Loop> all = new ArrayList<>();
-    private final List<Block> blocks;
+    private final FixedList<Block> blocks;
 
     private Loops(MachineFunction function) {
         innermostLoops = new Loop[function.blockIdLimit()];
         positions = new int[function.blockIdLimit()];
         BlockOrder order = BlockOrder.of(function);
-        Finder finder = new Finder(order);
-        for (Block block : order.blocks().reversed()) {
-            finder.tryHeader(block);
+        if (order.hasCycle()) {
+            Finder finder = new Finder(order);
+            for (Block block : order.blocks().reversed()) {
+                finder.tryHeader(block);
+            }
+            Collections.reverse(all);
         }
-        Collections.reverse(all);
         blocks = arrange(order.blocks());
     }
 
@@ -61,7 +63,7 @@ public final class Loops {
     }
 
     /** The reachable blocks in a reverse postorder in which the blocks of each loop lie together. */
-    public List<Block> blocks() {
+    public FixedList<Block> blocks() {
         return blocks;
     }
 
@@ -70,7 +72,7 @@ public final class Loops {
         return block.id() < positions.length ? positions[block.id()] - 1 : -1;
     }
 
-    private List<Block> arrange(List<Block> reversePostorder) {
+    private FixedList<Block> arrange(List<Block> reversePostorder) {
         Block[] arranged = new Block[reversePostorder.size()];
         // The next free position outside all loops, and then within each loop.
         int[] cursors = new int[all.size() + 1];
@@ -88,7 +90,7 @@ public final class Loops {
             arranged[position] = block;
             positions[block.id()] = position + 1;
         }
-        return Collections.unmodifiableList(Arrays.asList(arranged));
+        return FixedList.of(arranged);
     }
 
     private static int cursorOf(@Nullable Loop loop) {

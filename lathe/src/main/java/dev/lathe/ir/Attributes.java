@@ -1,11 +1,16 @@
 package dev.lathe.ir;
 
+import dev.lathe.support.FixedList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable set of attributes of a function, a result or a parameter. */
 public record Attributes(List<Attribute> all) {
     public static final Attributes NONE = new Attributes(List.of());
+
+    public Attributes {
+        all = FixedList.copyOf(all);
+    }
 
     /**
      * One attribute.
@@ -19,9 +24,11 @@ public record Attributes(List<Attribute> all) {
             String name, String value, @Nullable IrType type, boolean quoted) {}
 
     public @Nullable Attribute find(String name) {
-        for (int index = 0; index < all.size(); index++) {
-            if (all.get(index).name().equals(name)) {
-                return all.get(index);
+        int hash = name.hashCode();
+        for (int index = 0, count = all.size(); index < count; index++) {
+            Attribute attribute = all.get(index);
+            if (attribute.name.hashCode() == hash && attribute.name.equals(name)) {
+                return attribute;
             }
         }
         return null;

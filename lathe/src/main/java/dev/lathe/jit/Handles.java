@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("restricted")
 final class Handles {
     private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
-    private static final MethodHandle ENTER = method(LOOKUP, Occupants.class, "enter", void.class);
-    private static final MethodHandle LEAVE = method(LOOKUP, Occupants.class, "leave", void.class);
+    private static final MethodHandle ENTER = method(LOOKUP, Occupants.class, "enter", boolean.class);
+    private static final MethodHandle LEAVE = method(LOOKUP, Occupants.class, "leave", void.class, boolean.class);
     private static final MethodHandle RETHROW = method(LOOKUP, Upcalls.class, "rethrow", void.class);
     private static final MethodHandle REQUIRE_NATIVE =
             function("requireNative", MemorySegment.class, MemorySegment.class);
@@ -178,9 +178,13 @@ final class Handles {
             checked = MethodHandles.filterReturnValue(
                     checked, MethodHandles.foldArguments(passOn, RETHROW.bindTo(source)));
         }
-        MethodHandle cleanUp = MethodHandles.dropArguments(
-                MethodHandles.foldArguments(passOn, LEAVE.bindTo(occupants)), 0, Throwable.class);
-        return MethodHandles.foldArguments(MethodHandles.tryFinally(checked, cleanUp), ENTER.bindTo(occupants));
+        // What entering gives becomes a first argument, which the call ignores and leaving takes.
+        MethodHandle leave =
+                MethodHandles.collectArguments(passOn, passOn.type().parameterCount(), LEAVE.bindTo(occupants));
+        MethodHandle enclosed = MethodHandles.tryFinally(
+                MethodHandles.dropArguments(checked, 0, boolean.class),
+                MethodHandles.dropArguments(leave, 0, Throwable.class));
+        return MethodHandles.foldArguments(enclosed, ENTER.bindTo(occupants));
     }
 
     /** Makes a pointer that has no address for native code an exception of the method, where it can be caught. */

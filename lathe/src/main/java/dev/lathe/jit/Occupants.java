@@ -3,26 +3,27 @@ package dev.lathe.jit;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Counts the calls that are running in a module, so that it is freed only after the last.
  *
  * <p>Two atomic instructions would double the cost of a call, so the first thread that calls becomes the <i>regular</i>,
- * and counts in a field of its own without any. Its count and the {@code open} flag may then pass each other in its
- * store buffer; whoever shuts the gate from another thread therefore first stops the regular for a moment, by asking
+ * and raises a flag of its own without any. That flag and {@code open} may then pass each other in its store
+ * buffer; whoever shuts the gate from another thread therefore first stops the regular for a moment, by asking
  * for its stack, which drains that buffer.
  */
 final class Occupants {
-    private static final VarHandle REGULAR_CALLS = regularCalls();
+    private static final VarHandle REGULAR_IS_INSIDE = regularIsInside();
 
     private final Runnable free;
-    private final AtomicReference<@Nullable Thread> regular = new AtomicReference<>();
+
     private final AtomicInteger otherCalls = new AtomicInteger();
 
-    @SuppressWarnings("UnusedVariable") // It is used through its handle.
-    private int regularCalls;
+    /** Set once, under the lock. A thread that sees an old value only takes the slow way. */
+    private @Nullable Thread regular;
+
+    private boolean regularIsInside;
 
     private volatile boolean open = true;
     private boolean closed;
@@ -33,44 +34,53 @@ final class Occupants {
         this.free = free;
     }
 
-    private static VarHandle regularCalls() {
+    private static VarHandle regularIsInside() {
         try {
-            return MethodHandles.lookup().findVarHandle(Occupants.class, "regularCalls", int.class);
+            return MethodHandles.lookup().findVarHandle(Occupants.class, "regularIsInside", boolean.class);
         } catch (ReflectiveOperationException impossible) {
             throw new LinkageError(impossible.getMessage(), impossible);
         }
     }
 
-    void enter() {
-        count(1);
-        if (!open) {
-            enterSlowly();
+    /** Tells whether the call raised the regular's flag, which {@link #leave} must be told. */
+    boolean enter() {
+        if (!Thread.currentThread().equals(regular) || regularIsInside) {
+            return enterCounted();
         }
+        REGULAR_IS_INSIDE.setOpaque(this, true);
+        return open || enterSlowly(true);
+    }
+
+    private boolean enterCounted() {
+        if (regular == null) {
+            becomeRegular();
+        }
+        otherCalls.incrementAndGet();
+        return !open && enterSlowly(false);
+    }
+
+    private synchronized void becomeRegular() {
+        regular = regular == null ? Thread.currentThread() : regular;
     }
 
     /** Waits for {@link #whileEmpty} to end, if that is why the gate is shut. */
-    private void enterSlowly() {
-        leave();
+    private boolean enterSlowly(boolean raisedFlag) {
+        leave(raisedFlag);
         synchronized (this) {
             requireOpen();
-            count(1);
+            otherCalls.incrementAndGet();
         }
+        return false;
     }
 
-    void leave() {
-        count(-1);
+    void leave(boolean raisedFlag) {
+        if (raisedFlag) {
+            REGULAR_IS_INSIDE.setOpaque(this, false);
+        } else {
+            otherCalls.decrementAndGet();
+        }
         if (!open) {
             freeIfUnused();
-        }
-    }
-
-    private void count(int change) {
-        Thread thread = Thread.currentThread();
-        if (thread.equals(regular.getPlain())
-                || (change > 0 && regular.get() == null && regular.compareAndSet(null, thread))) {
-            REGULAR_CALLS.setOpaque(this, (int) REGULAR_CALLS.get(this) + change);
-        } else {
-            otherCalls.addAndGet(change);
         }
     }
 
@@ -120,14 +130,14 @@ final class Occupants {
     @SuppressWarnings("ReturnValueIgnored")
     private void shutGate() {
         open = false;
-        Thread other = regular.get();
+        Thread other = regular;
         if (other != null && !other.equals(Thread.currentThread())) {
             other.getStackTrace();
         }
     }
 
     private boolean isOccupied() {
-        return dependents > 0 || otherCalls.get() > 0 || (int) REGULAR_CALLS.getVolatile(this) > 0;
+        return dependents > 0 || otherCalls.get() > 0 || (boolean) REGULAR_IS_INSIDE.getVolatile(this);
     }
 
     private void freeIfUnused() {

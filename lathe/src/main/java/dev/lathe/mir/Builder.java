@@ -8,8 +8,8 @@ import dev.lathe.ir.Flags;
 import dev.lathe.ir.Predicate;
 import dev.lathe.object.Symbol;
 import dev.lathe.support.Bits;
+import dev.lathe.support.FixedList;
 import java.math.BigInteger;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -344,7 +344,7 @@ public final class Builder {
      * classes are narrowed to fit.
      */
     public Instruction emit(Opcode opcode, long... operands) {
-        List<OperandDescriptor> descriptors = opcode.operands();
+        FixedList<OperandDescriptor> descriptors = opcode.operands();
         for (int index = 0; index < descriptors.size(); index++) {
             OperandDescriptor descriptor = descriptors.get(index);
             operands[index] = Operand.inRoleOf(operands[index], descriptor.role());

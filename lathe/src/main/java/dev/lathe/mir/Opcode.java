@@ -1,5 +1,6 @@
 package dev.lathe.mir;
 
+import dev.lathe.support.FixedList;
 import java.util.List;
 
 /** Describes a kind of instruction, generic or of a target. There is one instance of each, so {@code ==} compares. */
@@ -8,7 +9,7 @@ public final class Opcode {
     private final int id;
     private final String name;
     private final int properties;
-    private final List<OperandDescriptor> operands;
+    private final FixedList<OperandDescriptor> operands;
     private final int latency;
 
     Opcode(Operation operation, String name, int properties) {
@@ -26,7 +27,7 @@ public final class Opcode {
         this.id = id;
         this.name = name;
         this.properties = properties;
-        this.operands = operands;
+        this.operands = FixedList.copyOf(operands);
         this.latency = latency;
     }
 
@@ -52,7 +53,7 @@ public final class Opcode {
      * The operands that every instruction of a target's opcode starts with, definitions first, and one for each part
      * of a compound operand. More may follow, such as the arguments of a call.
      */
-    public List<OperandDescriptor> operands() {
+    public FixedList<OperandDescriptor> operands() {
         return operands;
     }
 

@@ -41,6 +41,7 @@ public final class Operand {
     }
 
     private static final Constraint[] CONSTRAINTS = Constraint.values();
+    private static final SymbolModifier[] MODIFIERS = SymbolModifier.values();
 
     private static final int KIND_BITS = 3;
     private static final int KIND_MASK = 7;
@@ -220,7 +221,7 @@ public final class Operand {
     }
 
     public static SymbolModifier modifier(long operand) {
-        return SymbolModifier.values()[((int) operand & ((1 << INDEX_SHIFT) - 1)) >> KIND_BITS];
+        return MODIFIERS[((int) operand & ((1 << INDEX_SHIFT) - 1)) >> KIND_BITS];
     }
 
     static int index(long operand) {

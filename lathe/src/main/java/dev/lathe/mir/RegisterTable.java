@@ -1,7 +1,6 @@
 package dev.lathe.mir;
 
 import dev.lathe.diagnostic.UnsupportedInputException;
-import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +32,19 @@ public final class RegisterTable {
         Entry(MachineType type) {
             this.type = type;
         }
+
+        /** {@code Arrays.copyOf} makes an array of objects by reflection, which is slow until the JVM has warmed up. */
+        void growUses() {
+            int known = users.length;
+            Instruction[] moreUsers = new Instruction[known * 3 + 2];
+            int[] moreIndices = new int[moreUsers.length];
+            if (known > 0) {
+                System.arraycopy(users, 0, moreUsers, 0, known);
+                System.arraycopy(operandIndices, 0, moreIndices, 0, known);
+            }
+            users = moreUsers;
+            operandIndices = moreIndices;
+        }
     }
 
     private final RegisterFile file;
@@ -50,10 +62,12 @@ public final class RegisterTable {
 
     public int create(MachineType type) {
         if (limit == entries.length) {
-            if (limit >= Operand.REGISTER_LIMIT) {
+            if (limit == Operand.REGISTER_LIMIT) {
                 throw new UnsupportedInputException(null, "a function needs more than " + limit + " values");
             }
-            entries = Arrays.copyOf(entries, limit * 2);
+            Entry[] grown = new Entry[Math.min(limit * 4, Operand.REGISTER_LIMIT)];
+            System.arraycopy(entries, 0, grown, 0, limit);
+            entries = grown;
         }
         entries[limit] = new Entry(type);
         return limit++;
@@ -205,11 +219,7 @@ public final class RegisterTable {
         }
         int slot = entry.useCount++;
         if (slot == entry.users.length) {
-            // Arrays.copyOf makes an array of objects by reflection, which is slow until the JVM has warmed up.
-            Instruction[] grown = new Instruction[slot * 2 + 2];
-            System.arraycopy(entry.users, 0, grown, 0, slot);
-            entry.users = grown;
-            entry.operandIndices = Arrays.copyOf(entry.operandIndices, slot * 2 + 2);
+            entry.growUses();
         }
         entry.users[slot] = instruction;
         entry.operandIndices[slot] = index;

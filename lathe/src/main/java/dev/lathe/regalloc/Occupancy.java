@@ -186,19 +186,31 @@ final class Occupancy {
 
     private boolean conflicts(Interval interval, int register, boolean withIntervals) {
         int[] ranges = interval.ranges;
+        for (int range = 0; range < ranges.length; range += 2) {
+            if (conflicts(interval.variable, register, ranges[range], ranges[range + 1], withIntervals)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether the variable could not have the register at some position of a range. */
+    boolean isTaken(Variable variable, int register, int from, int to) {
+        return conflicts(variable, register, from, to, true);
+    }
+
+    private boolean conflicts(Variable variable, int register, int from, int to, boolean withIntervals) {
+        int lastWord = (to - 1) >> WORD_SHIFT;
         for (int unit : file.units(register)) {
-            for (int range = 0; range < ranges.length; range += 2) {
-                int from = ranges[range];
-                int to = ranges[range + 1];
-                for (int word = from >> WORD_SHIFT; word << WORD_SHIFT < to; word = nextWord(unit, word, to)) {
-                    int index = unit * words + word;
-                    long bits = bits(word, from, to);
-                    if ((withIntervals && (taken[index] & bits) != 0)
-                            || ((fixed[index] & bits) != 0
-                                    && fixedAgainst(interval.variable, register, index, word, bits) != 0)) {
-                        return true;
-                    }
+            long bits = -1L << from;
+            for (int word = from >> WORD_SHIFT; word <= lastWord; bits = -1L) {
+                int index = unit * words + word;
+                bits &= word == lastWord ? -1L >>> -to : -1L;
+                if ((withIntervals && (taken[index] & bits) != 0)
+                        || ((fixed[index] & bits) != 0 && fixedAgainst(variable, register, index, word, bits) != 0)) {
+                    return true;
                 }
+                word = word == lastWord ? word + 1 : nextWord(unit, word, to);
             }
         }
         return false;

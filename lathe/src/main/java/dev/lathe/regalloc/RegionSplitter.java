@@ -2,7 +2,7 @@ package dev.lathe.regalloc;
 
 import dev.lathe.mir.Operand;
 import dev.lathe.support.IntList;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -107,30 +107,42 @@ final class RegionSplitter implements MinimumCut.Graph {
 
     /** The one or two registers that are least in the way. Trying more gives no better code. */
     private int[] mostPromising(int[] order) {
-        long[] ranked = new long[order.length];
-        int count = 0;
+        int best = Operand.NO_REGISTER;
+        int second = Operand.NO_REGISTER;
+        float least = Float.POSITIVE_INFINITY;
+        float secondLeast = Float.POSITIVE_INFINITY;
+        boolean wantsTwo = interval().generation == 0;
         boolean hasUnsaved = false;
-        for (int index = 0; index < order.length; index++) {
-            if (!hasUnsaved || !occupancy.isUnsaved(order[index])) {
-                hasUnsaved |= occupancy.isUnsaved(order[index]);
-                ranked[count++] = (long) Float.floatToRawIntBits(obstruction(order[index])) << Integer.SIZE | index;
+        for (int candidate : order) {
+            if (hasUnsaved && occupancy.isUnsaved(candidate)) {
+                continue;
+            }
+            hasUnsaved |= occupancy.isUnsaved(candidate);
+            float obstruction = obstruction(candidate, wantsTwo ? secondLeast : least);
+            if (obstruction < least || best == Operand.NO_REGISTER) {
+                second = best;
+                secondLeast = least;
+                best = candidate;
+                least = obstruction;
+            } else if (obstruction < secondLeast) {
+                second = candidate;
+                secondLeast = obstruction;
             }
         }
-        Arrays.sort(ranked, 0, count);
-        boolean isSecondDifferent = count > 1 && ranked[0] >> Integer.SIZE != ranked[1] >> Integer.SIZE;
-        int[] candidates = new int[isSecondDifferent && interval().generation == 0 ? 2 : Math.min(count, 1)];
-        for (int rank = 0; rank < candidates.length; rank++) {
-            candidates[rank] = order[(int) ranked[rank]];
+        if (wantsTwo && second != Operand.NO_REGISTER && secondLeast != least) {
+            return new int[] {best, second};
         }
-        return candidates;
+        return best == Operand.NO_REGISTER ? new int[0] : new int[] {best};
     }
 
-    /** How often control passes where the register is taken, judged by the interval's most frequent blocks. */
-    private float obstruction(int candidate) {
+    /** How often control passes where the register is taken, judged by the most frequent blocks, until it is too often. */
+    private float obstruction(int candidate, float enough) {
+        Variable variable = interval().variable;
+        List<Footprint.Visit> sample = footprint.sample();
         float total = 0;
-        for (Footprint.Visit visit : footprint.sample()) {
-            if (occupancy.firstConflict(interval().variable, candidate, visit.from, visit.to, true)
-                    != Occupancy.NO_CONFLICT) {
+        for (int index = 0, count = sample.size(); index < count && total < enough; index++) {
+            Footprint.Visit visit = sample.get(index);
+            if (occupancy.isTaken(variable, candidate, visit.from, visit.to)) {
                 total += timeline.cost(visit.block) * (visit.firstUse < visit.endOfUses ? WEIGHT_OF_USES : 1);
             }
         }

@@ -134,10 +134,19 @@ final class Variable {
 
     void addUse(Use use) {
         if (useCount == uses.length) {
-            uses = Arrays.copyOf(uses, useCount * 2 + 2);
+            uses = usesIn(useCount * 2 + 2);
         }
         hasUnsortedUses |= useCount > 0 && uses[useCount - 1].from > use.from;
         uses[useCount++] = use;
+    }
+
+    /** {@code Arrays.copyOf} would make the array by reflection. */
+    private Use[] usesIn(int capacity) {
+        Use[] copy = new Use[capacity];
+        for (int index = 0; index < useCount; index++) {
+            copy[index] = uses[index];
+        }
+        return copy;
     }
 
     int useCount() {
@@ -212,7 +221,7 @@ final class Variable {
         Interval whole = new Interval(
                 this,
                 size == ranges.length ? ranges : Arrays.copyOf(ranges, size),
-                useCount == uses.length ? uses : Arrays.copyOf(uses, useCount));
+                useCount == uses.length ? uses : usesIn(useCount));
         if (stackUses == null) {
             return whole;
         }

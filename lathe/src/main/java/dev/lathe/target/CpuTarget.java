@@ -9,6 +9,7 @@ import dev.lathe.object.RelocationRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,7 @@ public abstract class CpuTarget implements Target {
 
     private final MachineChoice choice;
     private final Parts parts;
+    private final DataLayout layout;
 
     /** By the processor and the features that functions have asked for. */
     private final Map<List<String>, CpuTarget> variants = new ConcurrentHashMap<>();
@@ -44,6 +46,7 @@ public abstract class CpuTarget implements Target {
     protected CpuTarget(MachineChoice choice, Parts parts) {
         this.choice = choice;
         this.parts = parts;
+        layout = new DataLayout(parts.layout());
     }
 
     /** This machine for a function's choice. A function names all its features, so its processor may be unknown. */
@@ -79,11 +82,14 @@ public abstract class CpuTarget implements Target {
         if (processor.isEmpty() && features.isEmpty()) {
             return this;
         }
-        return variants.computeIfAbsent(List.of(processor, features), _ -> {
-            CpuTarget variant = variant(choice.forFunction(processor, features));
-            variant.origin = this;
-            return variant;
-        });
+        List<String> key = List.of(processor, features);
+        CpuTarget known = variants.get(key);
+        if (known != null) {
+            return known;
+        }
+        CpuTarget variant = variant(choice.forFunction(processor, features));
+        variant.origin = this;
+        return Objects.requireNonNullElse(variants.putIfAbsent(key, variant), variant);
     }
 
     @Override
@@ -96,7 +102,7 @@ public abstract class CpuTarget implements Target {
 
     @Override
     public final DataLayout dataLayout() {
-        return new DataLayout(parts.layout());
+        return layout;
     }
 
     @Override

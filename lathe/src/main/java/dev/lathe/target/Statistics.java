@@ -15,7 +15,12 @@ public final class Statistics {
     }
 
     public void add(String name, long amount) {
-        counters.computeIfAbsent(name, _ -> new long[1])[0] += amount;
+        long[] counter = counters.get(name);
+        if (counter == null) {
+            counters.put(name, new long[] {amount});
+        } else {
+            counter[0] += amount;
+        }
     }
 
     public void addAll(Statistics other) {
