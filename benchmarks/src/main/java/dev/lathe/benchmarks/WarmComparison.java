@@ -3,6 +3,8 @@ package dev.lathe.benchmarks;
 import dev.lathe.conformance.RealProgram;
 import dev.lathe.testing.Scratch;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +20,9 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 final class WarmComparison {
     private static final double MILLISECONDS_PER_SECOND = 1e3;
 
+    /** The optimizing JIT needs about a minute of a core of its own to get through Lathe. */
+    private static final Duration WARM_UP = Duration.ofSeconds(100);
+
     private WarmComparison() {}
 
     static void print(Workload workload) throws IOException, RunnerException {
@@ -30,6 +35,7 @@ final class WarmComparison {
                 "Allocated, MB");
         Map<String, Double> milliseconds = new HashMap<>();
         Map<String, Double> megabytes = new HashMap<>();
+        warmUp(workload);
         for (RealProgram program : workload.programs()) {
             RunResult result = run(workload, program);
             double ours = result.getPrimaryResult().getScore();
@@ -43,6 +49,17 @@ final class WarmComparison {
         }
         table.addGeometricMeans();
         printPasses(milliseconds, megabytes);
+    }
+
+    private static void warmUp(Workload workload) {
+        WarmCompilation compilation = new WarmCompilation();
+        compilation.level = workload.level();
+        List<Path> files = workload.programs().stream().map(workload::ir).toList();
+        long start = System.nanoTime();
+        for (int round = 0; System.nanoTime() - start < WARM_UP.toNanos(); round++) {
+            compilation.file = files.get(round % files.size()).toString();
+            compilation.compile();
+        }
     }
 
     private static RunResult run(Workload workload, RealProgram program) throws RunnerException {

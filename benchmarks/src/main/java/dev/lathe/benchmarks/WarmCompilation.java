@@ -13,24 +13,13 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** From a file of IR to the bytes of an object, on one thread of a warm JVM. */
+/** From a file of IR to the bytes of an object, on one thread of this JVM, which all programs share and warm up. */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
-@Warmup(iterations = 8, time = 5)
-@Measurement(time = 5)
-@Fork(
-        value = 1,
-        jvmArgsAppend = {
-            "-XX:+UseSerialGC",
-            "-Xms2g",
-            "-Xmn1g",
-            "--sun-misc-unsafe-memory-access=allow",
-            "-XX:FlightRecorderOptions:stackdepth=256",
-            // Allocation is sampled only when a thread takes a new buffer, so the buffers must be small.
-            "-XX:TLABSize=64k",
-            "-XX:-ResizeTLAB"
-        })
+@Warmup(iterations = 1, time = 3)
+@Measurement(time = 2)
+@Fork(0)
 public class WarmCompilation {
     @Param("")
     public String file = "";

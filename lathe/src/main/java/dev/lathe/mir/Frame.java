@@ -30,9 +30,11 @@ public final class Frame {
         ARGUMENT_HOME
     }
 
+    private static final int KIND_COUNT = FrameObject.Kind.values().length;
+
     private final List<FrameObject> objects = new ArrayList<>();
     private final Set<Need> needs = EnumSet.noneOf(Need.class);
-    private final @Nullable FrameObject[] latestOfKind = new FrameObject[FrameObject.Kind.values().length];
+    private final @Nullable FrameObject[] latestOfKind = new FrameObject[KIND_COUNT];
 
     public FrameObject create(FrameObject.Kind kind, long size, long alignment) {
         if (objects.size() == Operand.INDEX_LIMIT) {

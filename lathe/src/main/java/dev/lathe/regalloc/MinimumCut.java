@@ -186,7 +186,11 @@ final class MinimumCut {
     private float push(int source, int sink) {
         float amount = Math.min(gains[source], -gains[sink]);
         for (int node = sink; node != source; node = targets[arrivals[node] ^ 1]) {
-            amount = Math.min(amount, capacities[arrivals[node]]);
+            float capacity = capacities[arrivals[node]];
+            if (capacity <= 0) {
+                return 0;
+            }
+            amount = capacity < amount ? capacity : amount;
         }
         for (int node = sink; node != source; node = targets[arrivals[node] ^ 1]) {
             capacities[arrivals[node]] -= amount;

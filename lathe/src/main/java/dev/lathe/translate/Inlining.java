@@ -7,6 +7,8 @@ import dev.lathe.ir.IrInstruction;
 import dev.lathe.ir.LocalValue;
 import dev.lathe.ir.Value;
 import dev.lathe.mir.Operation;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,9 @@ final class Inlining {
     private static final int LARGEST_FRAME_IN_RECURSION = 256;
 
     private final Translation translation;
+    /** The callees whose attributes have been compared with the function's. */
+    private final Map<IrFunction, Boolean> compatible = new HashMap<>(0);
+
     private int inlinedCalls;
 
     Inlining(Translation translation) {
@@ -115,6 +120,15 @@ final class Inlining {
                 && (translation.prunes || summary.returns)
                 && (!summary.handlesExceptions
                         || Objects.equals(module.personalityOf(callee), module.personalityOf(root)))
-                && FunctionAttributes.mayRunWithin(callee, root);
+                && mayRunHere(callee);
+    }
+
+    private boolean mayRunHere(IrFunction callee) {
+        Boolean known = compatible.get(callee);
+        if (known == null) {
+            known = FunctionAttributes.mayRunWithin(callee, translation.root.function());
+            compatible.put(callee, known);
+        }
+        return known;
     }
 }

@@ -63,9 +63,9 @@ final class X86LiteralFolding {
     private static void foldIntoUser(Instruction load, RegisterTable registers) {
         Instruction user = registers.user(load.result(), 0);
         long[] address = Arrays.copyOfRange(load.operands(), 1, 1 + ADDRESS_OPERANDS);
-        if (user.isIn(load.block())
-                && X86LoadFolding.fold(user, registers.useOperandIndex(load.result(), 0), load.access(), () -> address)
-                        != null) {
+        int index = registers.useOperandIndex(load.result(), 0);
+        if (user.isIn(load.block()) && X86LoadFolding.canFold(user, index, load.access())) {
+            X86LoadFolding.fold(user, index, load.access(), address);
             load.erase();
         }
     }

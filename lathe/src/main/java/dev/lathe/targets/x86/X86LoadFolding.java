@@ -10,29 +10,32 @@ import dev.lathe.mir.Operand;
 import dev.lathe.mir.Property;
 import dev.lathe.transform.RuleSet;
 import java.util.Arrays;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 
 /** Makes an instruction read one of its operands from memory, through the memory twins of the instruction table. */
 final class X86LoadFolding {
     private X86LoadFolding() {}
 
-    /** Replaces {@code user} and gives the replacement, unless no form of it reads just what the access may. */
-    static @Nullable Instruction fold(Instruction user, int index, MemoryAccess access, Supplier<long[]> address) {
+    /** Whether some form of {@code user} reads the operand from memory, and just what the access may. */
+    static boolean canFold(Instruction user, int index, MemoryAccess access) {
         if (index >= user.opcode().operands().size() || (user.has(Property.RETURNS) && index == 0)) {
-            return null;
+            return false;
         }
         int position = positionForMemory(user, index);
         Opcode twin = position < 0 ? null : TABLE.memoryTwin(user.opcode(), position);
-        if (twin == null
-                || TABLE.accessBytes(twin) > access.size()
-                || TABLE.accessAlignment(twin) > access.alignment()) {
-            return null;
-        }
+        return twin != null
+                && TABLE.accessBytes(twin) <= access.size()
+                && TABLE.accessAlignment(twin) <= access.alignment();
+    }
+
+    /** Replaces a {@code user} that {@link #canFold}, and gives the replacement. */
+    static Instruction fold(Instruction user, int index, MemoryAccess access, long[] address) {
+        int position = positionForMemory(user, index);
+        Opcode twin = Objects.requireNonNull(TABLE.memoryTwin(user.opcode(), position));
         long[] operands = user.operands();
         operands[index] = operands[position];
         Instruction folded =
-                new Builder(user.function()).before(user).emit(twin, splice(operands, position, twin, address.get()));
+                new Builder(user.function()).before(user).emit(twin, splice(operands, position, twin, address));
         folded.setFlags(user.flags());
         // A call keeps its own attachment, and is taken to touch all memory anyway.
         folded.setAttachment(user.has(Property.CALLS) ? user.attachment() : access.part(0, TABLE.accessBytes(twin)));

@@ -115,12 +115,15 @@ abstract class X86Selector extends SelectionRules {
         if (load.type(1) != MachineType.I64) {
             return null; // Its address would need an instruction of its own.
         }
+        if (!X86LoadFolding.canFold(user, operandIndex, load.access())) {
+            return null;
+        }
         builder.before(user);
         return X86LoadFolding.fold(
                 user,
                 operandIndex,
                 load.access(),
-                () -> addresses.forAccess(load.register(1), load.access().addressSpace()));
+                addresses.forAccess(load.register(1), load.access().addressSpace()));
     }
 
     @Override
