@@ -21,8 +21,11 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("restricted")
 final class Handles {
     private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
-    private static final MethodHandle ENTER = method(LOOKUP, Occupants.class, "enter", boolean.class);
-    private static final MethodHandle LEAVE = method(LOOKUP, Occupants.class, "leave", void.class, boolean.class);
+    private static final MethodHandle ENTER = method(LOOKUP, Occupants.class, "enter", void.class);
+    private static final MethodHandle ENTER_AS_REGULAR =
+            method(LOOKUP, Occupants.class, "enterAsRegular", boolean.class);
+    private static final MethodHandle LEAVE = method(LOOKUP, Occupants.class, "leave", void.class);
+    private static final MethodHandle LEAVE_AS_REGULAR = method(LOOKUP, Occupants.class, "leaveAsRegular", void.class);
     private static final MethodHandle RETHROW = method(LOOKUP, Upcalls.class, "rethrow", void.class);
     private static final MethodHandle REQUIRE_NATIVE =
             function("requireNative", MemorySegment.class, MemorySegment.class);
@@ -169,22 +172,29 @@ final class Handles {
 
     /** Counts the call among the module's occupants, and throws what its calls of Java have thrown. */
     static MethodHandle guarded(MethodHandle call, Occupants occupants, List<Upcalls> upcalls) {
+        MethodHandle checked = call;
+        for (Upcalls source : upcalls) {
+            checked = MethodHandles.filterReturnValue(checked, passingOnResult(call, RETHROW.bindTo(source)));
+        }
+        MethodHandle counted = withFinally(checked, LEAVE.bindTo(occupants));
+        return MethodHandles.guardWithTest(
+                ENTER_AS_REGULAR.bindTo(occupants),
+                withFinally(checked, LEAVE_AS_REGULAR.bindTo(occupants)),
+                MethodHandles.foldArguments(counted, ENTER.bindTo(occupants)));
+    }
+
+    private static MethodHandle withFinally(MethodHandle call, MethodHandle action) {
+        return MethodHandles.tryFinally(
+                call, MethodHandles.dropArguments(passingOnResult(call, action), 0, Throwable.class));
+    }
+
+    /** A handle that takes the result of {@code call}, runs an action, and gives the result. */
+    private static MethodHandle passingOnResult(MethodHandle call, MethodHandle action) {
         Class<?> result = call.type().returnType();
         MethodHandle passOn = result == void.class
                 ? MethodHandles.empty(MethodType.methodType(result))
                 : MethodHandles.identity(result);
-        MethodHandle checked = call;
-        for (Upcalls source : upcalls) {
-            checked = MethodHandles.filterReturnValue(
-                    checked, MethodHandles.foldArguments(passOn, RETHROW.bindTo(source)));
-        }
-        // What entering gives becomes a first argument, which the call ignores and leaving takes.
-        MethodHandle leave =
-                MethodHandles.collectArguments(passOn, passOn.type().parameterCount(), LEAVE.bindTo(occupants));
-        MethodHandle enclosed = MethodHandles.tryFinally(
-                MethodHandles.dropArguments(checked, 0, boolean.class),
-                MethodHandles.dropArguments(leave, 0, Throwable.class));
-        return MethodHandles.foldArguments(enclosed, ENTER.bindTo(occupants));
+        return MethodHandles.foldArguments(passOn, action);
     }
 
     /** Makes a pointer that has no address for native code an exception of the method, where it can be caught. */

@@ -102,11 +102,11 @@ public final class LoadedModule implements AutoCloseable {
      * @throws IllegalArgumentException unless there is such a patchpoint, and it calls a constant address
      */
     public void redirect(long id, MemorySegment target) {
-        boolean raisedFlag = occupants.enter();
+        occupants.enter();
         try {
             patchpoints.redirect(id, Handles.requireNative(target).address());
         } finally {
-            occupants.leave(raisedFlag);
+            occupants.leave();
         }
     }
 

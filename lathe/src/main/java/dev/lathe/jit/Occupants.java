@@ -42,21 +42,34 @@ final class Occupants {
         }
     }
 
-    /** Tells whether the call raised the regular's flag, which {@link #leave} must be told. */
-    boolean enter() {
+    /** The quick way in, which is only for the regular, and not for its nested calls. Tells whether it was taken. */
+    boolean enterAsRegular() {
         if (!Thread.currentThread().equals(regular) || regularIsInside) {
-            return enterCounted();
+            return false;
         }
         REGULAR_IS_INSIDE.setOpaque(this, true);
-        return open || enterSlowly(true);
+        if (open) {
+            return true;
+        }
+        leaveAsRegular();
+        return false;
     }
 
-    private boolean enterCounted() {
+    void leaveAsRegular() {
+        REGULAR_IS_INSIDE.setOpaque(this, false);
+        if (!open) {
+            freeIfUnused();
+        }
+    }
+
+    void enter() {
         if (regular == null) {
             becomeRegular();
         }
         otherCalls.incrementAndGet();
-        return !open && enterSlowly(false);
+        if (!open) {
+            enterSlowly();
+        }
     }
 
     private synchronized void becomeRegular() {
@@ -64,21 +77,16 @@ final class Occupants {
     }
 
     /** Waits for {@link #whileEmpty} to end, if that is why the gate is shut. */
-    private boolean enterSlowly(boolean raisedFlag) {
-        leave(raisedFlag);
+    private void enterSlowly() {
+        leave();
         synchronized (this) {
             requireOpen();
             otherCalls.incrementAndGet();
         }
-        return false;
     }
 
-    void leave(boolean raisedFlag) {
-        if (raisedFlag) {
-            REGULAR_IS_INSIDE.setOpaque(this, false);
-        } else {
-            otherCalls.decrementAndGet();
-        }
+    void leave() {
+        otherCalls.decrementAndGet();
         if (!open) {
             freeIfUnused();
         }
