@@ -12,6 +12,7 @@ import dev.lathe.object.Section;
 import dev.lathe.object.Symbol;
 import dev.lathe.object.SymbolAttribute;
 import dev.lathe.support.ByteList;
+import dev.lathe.target.GpuTarget;
 import dev.lathe.target.InstructionEmitter;
 import dev.lathe.target.ModuleFlags;
 import dev.lathe.target.PassContext;
@@ -101,13 +102,13 @@ final class FunctionEmitter {
 
     private boolean needsUnwindInformation() {
         Attributes attributes = context.function().attributes();
-        return !attributes.has("nounwind") || attributes.has("uwtable") || definition.personality() != null;
+        boolean isAsked = !attributes.has("nounwind") || attributes.has("uwtable") || definition.personality() != null;
+        return isAsked && !(context.target() instanceof GpuTarget);
     }
 
     private long alignment() {
         MachineFunction function = context.function();
-        long alignment = Math.max(
-                definition.placement().alignment(), machine.frameConvention().codeUnit());
+        long alignment = Math.max(definition.placement().alignment(), machine.entryAlignment(function));
         if (!BlockLayout.prefersSmallCode(function)) {
             alignment = Math.max(alignment, machine.preferredCodeAlignment());
         }

@@ -16,8 +16,10 @@ import dev.lathe.object.Symbol;
 import dev.lathe.object.TextFragment;
 import dev.lathe.object.TextOutput;
 import dev.lathe.object.elf.ElfWriter;
+import dev.lathe.target.AddressSpace;
 import dev.lathe.target.CodeOptions;
 import dev.lathe.target.GlobalSymbols;
+import dev.lathe.target.GpuTarget;
 import dev.lathe.target.InstructionEmitter;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.Target;
@@ -48,6 +50,7 @@ public final class ModuleEmitter {
     private final CodeOptions options;
     private final GlobalSymbols symbols;
     private final boolean asText;
+    private final boolean isForGpu;
     private final SectionChooser sections;
     private final StackMapSection stackMaps = new StackMapSection();
     private final IdentityHashMap<Global, Integer> numbers = new IdentityHashMap<>();
@@ -58,6 +61,7 @@ public final class ModuleEmitter {
         this.options = options;
         this.symbols = symbols;
         this.asText = asText;
+        this.isForGpu = target instanceof GpuTarget;
         this.sections = new SectionChooser(module, options);
         for (Global global : module.globals()) {
             numbers.put(global, CLOSING + 1 + numbers.size());
@@ -92,7 +96,10 @@ public final class ModuleEmitter {
     public Fragment data(Global global) {
         try {
             Output output = outputFor(global);
-            new DataEmitter(module.dataLayout(), symbols, sections, output).emit(global);
+            // A group's memory is no part of the image: the machine has given its variables their addresses.
+            if (!isForGpu || global.type().addressSpace() != AddressSpace.SHARED) {
+                new DataEmitter(module.dataLayout(), symbols, sections, output).emit(global);
+            }
             return output.finish();
         } catch (CompileException failure) {
             throw failure.orAt(global.position());

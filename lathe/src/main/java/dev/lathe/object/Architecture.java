@@ -13,6 +13,11 @@ public interface Architecture {
         return 0;
     }
 
+    /** The system's ABI in an ELF header, with its version in the second byte; 0 for System V. */
+    default int elfSystem() {
+        return 0;
+    }
+
     /** In bytes. */
     int pointerSize();
 

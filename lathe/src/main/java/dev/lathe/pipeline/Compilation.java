@@ -55,7 +55,8 @@ public final class Compilation {
         this.module = module;
         this.settings = settings;
         this.report = report;
-        target = Targets.select(settings.machine(), module.triple());
+        Target chosen = Targets.select(settings.machine(), module.triple());
+        target = chosen instanceof GpuTarget gpu ? gpu.forModule(module) : chosen;
         report.warnings().addAll(target.warnings());
         ModuleChecks.check(module, target);
         PassNames.check(settings.inspection(), Passes.of(target));

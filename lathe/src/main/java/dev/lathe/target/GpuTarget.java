@@ -1,5 +1,6 @@
 package dev.lathe.target;
 
+import dev.lathe.ir.IrModule;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
@@ -66,6 +67,11 @@ public interface GpuTarget extends Target {
      * A virtual machine lowers all its calls here.
      */
     List<Pass> beforeCallLowering();
+
+    /** This machine with what it must know of a whole module before any function is compiled. */
+    default GpuTarget forModule(IrModule module) {
+        return this;
+    }
 
     /** Passes that run straight after selection. */
     default List<Pass> afterSelection() {

@@ -2,6 +2,7 @@ package dev.lathe.target;
 
 import dev.lathe.ir.IrModule;
 import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineFunction;
 import dev.lathe.object.Architecture;
 import dev.lathe.object.ObjectOutput;
 import dev.lathe.object.Output;
@@ -44,6 +45,11 @@ public interface InstructionEmitter extends Architecture {
     /** Null on a machine that unwinds by DWARF's call frame information. */
     default @Nullable UnwindIndex unwindIndex() {
         return null;
+    }
+
+    /** In bytes: where a function must start. */
+    default int entryAlignment(MachineFunction function) {
+        return frameConvention().codeUnit();
     }
 
     /** In bytes: where functions and hot loops are best started. */

@@ -251,8 +251,9 @@ public final class ElfWriter {
         header.add(word / Integer.BYTES);
         // Little-endian, version 1.
         header.add("\1\1");
-        header.add(usesGnuExtensions() ? 3 : 0);
-        header.addRepeated(0, 8);
+        int system = image.architecture().elfSystem();
+        header.add(system == 0 && usesGnuExtensions() ? 3 : system, Short.BYTES);
+        header.addRepeated(0, 7);
         // A relocatable file.
         header.add(1, Short.BYTES);
         header.add(image.architecture().elfMachine(), Short.BYTES);
