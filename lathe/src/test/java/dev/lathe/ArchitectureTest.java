@@ -25,7 +25,7 @@ final class ArchitectureTest {
             List.of("mir"),
             List.of("target"),
             List.of("analysis", "mirtext"),
-            List.of("transform", "verify"),
+            List.of("transform", "verify", "viewer"),
             List.of("translate", "optimize", "simt", "legalize", "select", "schedule", "regalloc", "frame", "emit"),
             List.of("targets"),
             List.of("pipeline"),

@@ -2,6 +2,7 @@ package dev.lathe.cli;
 
 import dev.lathe.pipeline.Settings;
 import dev.lathe.target.CodeOptions;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -33,10 +34,13 @@ final class CommandLine {
         if (inputs.isEmpty()) {
             inputs.add(STANDARD_STREAM);
         }
-        if (inputs.size() > 1 && !isSet(Flag.LINK) && values.containsKey(Flag.OUTPUT)) {
-            throw new UsageException("-o names one file, but there are several inputs; -link would join them");
+        for (Flag file : List.of(Flag.OUTPUT, Flag.PRINT_HTML)) {
+            if (inputs.size() > 1 && !isSet(Flag.LINK) && has(file)) {
+                throw new UsageException(
+                        "-" + file.spelling + " names one file, but there are several inputs; -link would join them");
+            }
         }
-        if (isSet(Flag.LINK) && values.containsKey(Flag.RUN_PASS)) {
+        if (isSet(Flag.LINK) && has(Flag.RUN_PASS)) {
             throw new UsageException("-link joins LLVM IR, but -run-pass reads machine IR");
         }
     }
@@ -68,12 +72,16 @@ final class CommandLine {
             String choices = flag.isSwitch() ? "true|false" : flag.value;
             throw new UsageException("-" + flag.spelling + " takes " + choices + ", not '" + value + "'");
         }
-        boolean addsUp = flag.value.contains(",") && values.containsKey(flag);
+        boolean addsUp = flag.value.contains(",") && has(flag);
         values.put(flag, addsUp ? values.get(flag) + "," + value : value);
     }
 
     List<String> inputs() {
         return inputs;
+    }
+
+    boolean has(Flag flag) {
+        return values.containsKey(flag);
     }
 
     boolean isSet(Flag flag) {
@@ -116,8 +124,19 @@ final class CommandLine {
                         list(Flag.PRINT_AFTER),
                         value(Flag.STOP_AFTER),
                         list(Flag.RUN_PASS),
-                        isSet(Flag.TIME_PASSES)),
+                        isSet(Flag.TIME_PASSES),
+                        has(Flag.PRINT_HTML),
+                        chosenFunctions()),
                 null);
+    }
+
+    /** A name in a module is bytes, which are taken to be UTF-8. */
+    private List<String> chosenFunctions() {
+        List<String> names = new ArrayList<>();
+        for (String name : list(Flag.FILTER_FUNCTIONS)) {
+            names.add(new String(name.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1));
+        }
+        return names;
     }
 
     private boolean writesAssembly() {
@@ -125,7 +144,7 @@ final class CommandLine {
     }
 
     private int threads() throws UsageException {
-        if (!values.containsKey(Flag.THREADS)) {
+        if (!has(Flag.THREADS)) {
             return Runtime.getRuntime().availableProcessors();
         }
         String complaint = "-threads takes a number from 1 to " + MOST_THREADS + ", not '" + value(Flag.THREADS) + "'";
@@ -142,14 +161,14 @@ final class CommandLine {
 
     /** Where the output for an input goes: as llc has it, {@code a.ll} gives {@code a.s} or {@code a.o}. */
     String outputFor(String input) {
-        if (values.containsKey(Flag.OUTPUT)) {
+        if (has(Flag.OUTPUT)) {
             return value(Flag.OUTPUT);
         }
-        if (input.equals(STANDARD_STREAM) || values.containsKey(Flag.RUN_PASS)) {
+        if (input.equals(STANDARD_STREAM) || has(Flag.RUN_PASS)) {
             return STANDARD_STREAM;
         }
         String stem = input.endsWith(".ll") || input.endsWith(".bc") ? input.substring(0, input.length() - 3) : input;
-        if (values.containsKey(Flag.STOP_AFTER)) {
+        if (has(Flag.STOP_AFTER)) {
             return stem + ".mir";
         }
         return stem + (writesAssembly() ? ".s" : ".o");

@@ -30,6 +30,8 @@ enum Flag {
     VERIFY("verify-machineinstrs", "", "Verify the machine IR after every pass"),
     PRINT_AFTER_ALL("print-after-all", "", "Print the machine IR after every pass"),
     PRINT_AFTER("print-after", "PASS,...", "Print the machine IR after these passes"),
+    PRINT_HTML("print-html", "FILE", "Write a page that follows functions through every pass"),
+    FILTER_FUNCTIONS("filter-print-funcs", "NAME,...", "Print only these functions"),
     STOP_AFTER("stop-after", "PASS", "Write the machine IR after this pass, instead of code"),
     RUN_PASS("run-pass", "PASS,...", "Read machine IR, run these passes on it, and write it"),
     TIME_PASSES("time-passes", "", "Print the time that each pass took"),

@@ -12,6 +12,8 @@ import dev.lathe.pipeline.MirCompilation;
 import dev.lathe.pipeline.Report;
 import dev.lathe.pipeline.Settings;
 import dev.lathe.pipeline.Targets;
+import dev.lathe.viewer.HtmlPage;
+import dev.lathe.viewer.Journal;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
@@ -19,8 +21,10 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 
 /** The {@code lathe} command. */
 public final class Main {
@@ -92,14 +96,19 @@ public final class Main {
     private int compileAndReport(List<String> inputs) {
         Report report = new Report();
         try {
+            checkThatNothingIsOverwritten(inputs);
+            ProgressLine progress = ProgressLine.start(displayName(inputs.getFirst()), report.progress(), err);
             try {
-                compile(inputs, report);
+                compile(inputs, report, progress);
             } finally {
+                progress.finish();
                 for (String warning : report.warnings()) {
                     err.println("lathe: warning: " + warning);
                 }
                 err.print(report.trace());
+                writePage(report.journals());
             }
+            warnOfMissingFunctions(report.journals());
             err.print(line.isSet(Flag.STATISTICS) ? report.counters() : "");
             err.print(line.isSet(Flag.TIME_PASSES) ? report.times() : "");
             return 0;
@@ -128,13 +137,42 @@ public final class Main {
         }
     }
 
-    private void compile(List<String> inputs, Report report) throws UsageException {
-        String output = line.outputFor(inputs.getFirst());
-        for (String input : inputs) {
-            if (!output.equals(CommandLine.STANDARD_STREAM) && FileAccess.areSame(input, output)) {
-                throw new UsageException("the output would overwrite the input '" + input + "'");
+    /** The page is written after a failure too, when it shows the way there. */
+    private void writePage(List<Journal> journals) throws UsageException {
+        if (!journals.isEmpty()) {
+            files.write(line.value(Flag.PRINT_HTML), HtmlPage.of(journals));
+        }
+    }
+
+    private void warnOfMissingFunctions(List<Journal> journals) {
+        if (!line.has(Flag.PRINT_HTML)) {
+            return;
+        }
+        Set<String> missing = new LinkedHashSet<>(settings.inspection().functions());
+        for (Journal journal : journals) {
+            missing.remove(journal.name());
+        }
+        for (String name : missing) {
+            String shown = new String(name.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8);
+            err.println("lathe: warning: '" + shown + "' is not defined, or no call of it is left; -O0 keeps all");
+        }
+        if (journals.isEmpty()) {
+            err.println("lathe: warning: there is no function to show, so no page is written");
+        }
+    }
+
+    private void checkThatNothingIsOverwritten(List<String> inputs) throws UsageException {
+        for (String output : List.of(line.outputFor(inputs.getFirst()), line.value(Flag.PRINT_HTML))) {
+            for (String input : inputs) {
+                if (!output.equals(CommandLine.STANDARD_STREAM) && FileAccess.areSame(input, output)) {
+                    throw new UsageException("the output would overwrite the input '" + input + "'");
+                }
             }
         }
+    }
+
+    private void compile(List<String> inputs, Report report, ProgressLine progress) throws UsageException {
+
         byte[] bytes;
         if (!settings.inspection().onlyPasses().isEmpty()) {
             String input = inputs.getFirst();
@@ -142,8 +180,10 @@ public final class Main {
         } else {
             bytes = Compilation.compile(read(inputs, report), settings, report);
         }
+        // The output may go to the same terminal.
+        progress.finish();
         if (!line.value(Flag.FILE_TYPE).equals("null")) {
-            files.write(output, bytes);
+            files.write(line.outputFor(inputs.getFirst()), bytes);
         }
     }
 

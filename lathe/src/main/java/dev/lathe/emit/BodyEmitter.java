@@ -12,6 +12,7 @@ import dev.lathe.object.Output;
 import dev.lathe.object.Symbol;
 import dev.lathe.object.TextOutput;
 import dev.lathe.target.InstructionEmitter;
+import dev.lathe.target.Onlooker;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.Target;
 import java.util.Collection;
@@ -30,6 +31,7 @@ final class BodyEmitter {
     private final InstructionEmitter machine;
     private final boolean trapsOnUnreachable;
     private final Output output;
+    private final @Nullable Onlooker onlooker;
     private final @Nullable UnwindWriter unwind;
     private final @Nullable ExceptionTable exceptions;
     private final @Nullable Symbol[] labels;
@@ -45,6 +47,7 @@ final class BodyEmitter {
         this.machine = context.target().emitter();
         this.trapsOnUnreachable = context.options().trapsOnUnreachable();
         this.output = output;
+        this.onlooker = context.onlooker();
         this.unwind = unwinds ? new UnwindWriter(context, output) : null;
         this.exceptions = exceptions;
         this.labels = new Symbol[function.blockIdLimit()];
@@ -67,16 +70,25 @@ final class BodyEmitter {
         List<Block> blocks = function.blocks();
         for (int index = 0; index < blocks.size(); index++) {
             Block block = blocks.get(index);
+            announce(block, null);
             open(block, index > 0 ? blocks.get(index - 1) : null);
             Instruction terminator = block.terminator();
             for (Instruction next = block.first(); next != null && next != terminator; next = next.next()) {
+                announce(block, next);
                 emit(next);
             }
+            announce(block, terminator);
             close(block, index + 1 < blocks.size() ? blocks.get(index + 1) : null);
         }
         if (empty) {
             // Two functions must not share an address.
             machine.trap(output);
+        }
+    }
+
+    private void announce(Block block, @Nullable Instruction instruction) {
+        if (onlooker != null && output instanceof TextOutput text) {
+            onlooker.printing(block, instruction, text.text().length());
         }
     }
 

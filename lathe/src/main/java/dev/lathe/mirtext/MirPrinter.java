@@ -59,9 +59,28 @@ public final class MirPrinter {
 
     /** One line, with the function's own numbers. */
     public static String print(Instruction instruction) {
-        MirPrinter printer = new MirPrinter(instruction.function(), false);
+        MirPrinter printer = withOwnNumbers(instruction.function());
         printer.instruction(instruction);
         return printer.text.toString();
+    }
+
+    /** A printer of single lines, for as long as the function stays as it is. */
+    public static MirPrinter withOwnNumbers(MachineFunction function) {
+        return new MirPrinter(function, false);
+    }
+
+    /** The line that opens a block. */
+    public String lineOf(Block block) {
+        text.setLength(0);
+        label(block);
+        return text.toString();
+    }
+
+    /** An instruction's line as it is within its function. */
+    public String lineOf(Instruction instruction) {
+        text.setLength(0);
+        statement(instruction);
+        return text.toString();
     }
 
     private String function() {
@@ -148,6 +167,15 @@ public final class MirPrinter {
     }
 
     private void block(Block block) {
+        label(block);
+        text.append('\n');
+        for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
+            statement(cursor);
+            text.append('\n');
+        }
+    }
+
+    private void label(Block block) {
         text.append(nameOf(block)).append(':');
         if (block.label() != null) {
             text.append(" label ").append(records.value(block.label()));
@@ -155,14 +183,13 @@ public final class MirPrinter {
         if (block.alignment() != 1) {
             text.append(" align ").append(block.alignment());
         }
-        text.append('\n');
-        for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
-            text.append("  ");
-            instruction(cursor);
-            if (cursor.next() == null) {
-                successors(block);
-            }
-            text.append('\n');
+    }
+
+    private void statement(Instruction instruction) {
+        text.append("  ");
+        instruction(instruction);
+        if (instruction.next() == null) {
+            successors(instruction.block());
         }
     }
 

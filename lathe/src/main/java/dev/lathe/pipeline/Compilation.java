@@ -1,6 +1,7 @@
 package dev.lathe.pipeline;
 
 import dev.lathe.diagnostic.CompileException;
+import dev.lathe.diagnostic.InvalidInputException;
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.emit.ModuleEmitter;
 import dev.lathe.ir.Global;
@@ -10,12 +11,14 @@ import dev.lathe.mir.MachineFunction;
 import dev.lathe.mirtext.MirPrinter;
 import dev.lathe.object.Fragment;
 import dev.lathe.object.Image;
+import dev.lathe.object.TextFragment;
 import dev.lathe.target.GlobalSymbols;
 import dev.lathe.target.GpuTarget;
 import dev.lathe.target.Pass;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.Target;
 import dev.lathe.translate.ModuleTranslator;
+import dev.lathe.viewer.Journal;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -38,11 +41,15 @@ public final class Compilation {
     /** Fewer instructions are compiled sooner than another thread starts and warms up. */
     private static final int FEWEST_TO_SHARE = 2000;
 
+    /** A journal takes about a kilobyte for each instruction. */
+    private static final int MOST_ON_A_PAGE = 20_000;
+
     private final Thread caller = Thread.currentThread();
     private final IrModule module;
     private final Settings settings;
     private final Report report;
     private final Target target;
+    private final GlobalSymbols symbols;
     private final ModuleTranslator translator;
     private final ModuleEmitter emitter;
     private final List<Definition> definitions = new ArrayList<>();
@@ -61,16 +68,34 @@ public final class Compilation {
         ModuleChecks.check(module, target);
         PassNames.check(settings.inspection(), Passes.of(target));
         stopsEarly = !settings.inspection().stopAfter().isEmpty();
-        GlobalSymbols symbols = new GlobalSymbols(module, settings.code());
+        symbols = new GlobalSymbols(module, settings.code());
         translator = new ModuleTranslator(module, settings.code(), symbols);
         emitter = new ModuleEmitter(
                 module, target, settings.code(), symbols, settings.format() == Settings.Format.ASSEMBLY);
         for (Global global : module.globals()) {
             if (!global.isDeclaration()) {
                 definitions.add(new Definition(global, definitions.size()));
+                report.progress().expect(definitions.getLast());
             }
         }
+        checkSizeOfPage();
         demand = new Demand(definitions, queue);
+    }
+
+    private void checkSizeOfPage() {
+        Settings.Inspection inspection = settings.inspection();
+        if (inspection.keepsJournals() && inspection.functions().isEmpty() && instructionCount() > MOST_ON_A_PAGE) {
+            throw new InvalidInputException(
+                    null, "the module is too large for one page; -filter-print-funcs=NAME chooses a function");
+        }
+    }
+
+    private long instructionCount() {
+        long instructions = 0;
+        for (Definition definition : definitions) {
+            instructions += definition.size;
+        }
+        return instructions;
     }
 
     /** The bytes of the output file. Whatever the outcome, {@code report} gets what was counted and printed. */
@@ -147,11 +172,7 @@ public final class Compilation {
     }
 
     private void drain(WorkQueue<Definition> work) {
-        long instructions = 0;
-        for (Definition definition : definitions) {
-            instructions += definition.size;
-        }
-        int threads = instructions < FEWEST_TO_SHARE ? 1 : Math.min(definitions.size(), settings.threads());
+        int threads = instructionCount() < FEWEST_TO_SHARE ? 1 : Math.min(definitions.size(), settings.threads());
         work.drain(threads - 1, settings.executor());
     }
 
@@ -183,6 +204,7 @@ public final class Compilation {
             definition.failure =
                     named(run.explain(e, definition.global.name(), definition.global.position()), definition);
         }
+        report.progress().finish(definition);
         if (definition.fragment != null) {
             demand.requireAll(definition.fragment.references());
         }
@@ -207,6 +229,9 @@ public final class Compilation {
             function.releaseBody();
             return;
         }
+        if (settings.inspection().follows(function.name())) {
+            run.follow(new Journal(function));
+        }
         run.begin(FunctionRun.TRANSLATE);
         Target machine = target.forFunction(function.signature().attributes());
         MachineFunction translated = translator.translate(function, definition.number, machine);
@@ -220,6 +245,16 @@ public final class Compilation {
             definition.fragment = emitter.function(function, context);
         }
         run.end();
+        Journal journal = run.journal();
+        if (journal != null && !stopsEarly) {
+            journal.recordAssembly(translated, assemblyOf(function, context));
+        }
+    }
+
+    /** Emits a function once more, apart from the output. */
+    private String assemblyOf(IrFunction function, PassContext context) {
+        ModuleEmitter printer = new ModuleEmitter(module, target, settings.code(), symbols, /* asText= */ true);
+        return ((TextFragment) printer.function(function, context)).text();
     }
 
     private byte[] join(List<Fragment> fragments) {

@@ -8,8 +8,10 @@ import dev.lathe.target.Pass;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.Target;
 import dev.lathe.verify.MirVerifier;
+import dev.lathe.viewer.Journal;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 
 /** One function's way through the pipeline. It knows the step at hand, to blame a fault on it. */
 final class FunctionRun {
@@ -21,6 +23,7 @@ final class FunctionRun {
     private final Thread caller;
     private String step = "read";
     private long start;
+    private @Nullable Journal journal;
 
     /** An interrupt of {@code caller}, the thread that asked for the compilation, ends the run before its next step. */
     FunctionRun(Settings settings, Report report, Thread caller) {
@@ -28,6 +31,17 @@ final class FunctionRun {
         this.settings = settings;
         this.report = report;
         inspection = settings.inspection();
+    }
+
+    /** Has all further steps noted. */
+    void follow(Journal journal) {
+        this.journal = journal;
+        report.journals().add(journal);
+    }
+
+    @Nullable
+    Journal journal() {
+        return journal;
     }
 
     void begin(String name) {
@@ -47,8 +61,12 @@ final class FunctionRun {
     /** Ends a step that made or changed the function. */
     void end(PassContext context) {
         end();
-        if (inspection.printsAll() || inspection.printAfter().contains(step)) {
+        boolean prints = inspection.printsAll() || inspection.printAfter().contains(step);
+        if (prints && inspection.shows(context.function().name())) {
             report.print(step, context.function());
+        }
+        if (journal != null) {
+            journal.record(step, context.function());
         }
         if (settings.code().verifies()) {
             MirVerifier.verify(context.function(), context.target());
@@ -56,7 +74,7 @@ final class FunctionRun {
     }
 
     PassContext contextOf(MachineFunction function, Target target, int level) {
-        return new PassContext(function, target, settings.code(), level, report.statistics());
+        return new PassContext(function, target, settings.code(), level, report.statistics(), journal);
     }
 
     /** Runs those of the passes that the function's level asks for, as far as the pipeline is to go. */

@@ -7,6 +7,7 @@ import dev.lathe.mirtext.MirPrinter;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.Target;
 import dev.lathe.verify.MirVerifier;
+import dev.lathe.viewer.Journal;
 import java.nio.charset.StandardCharsets;
 
 /** Runs chosen passes on the functions of a file of machine IR, which is how one pass is tested alone. */
@@ -23,6 +24,9 @@ public final class MirCompilation {
             try {
                 Target machine = target.forFunction(function.attributes());
                 MirVerifier.verifyInput(function, machine);
+                if (settings.inspection().follows(function.name())) {
+                    run.follow(new Journal(function));
+                }
                 PassContext context =
                         run.contextOf(function, machine, settings.code().level());
                 for (String name : settings.inspection().onlyPasses()) {

@@ -3,6 +3,7 @@ package dev.lathe.pipeline;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mirtext.MirPrinter;
 import dev.lathe.target.Statistics;
+import dev.lathe.viewer.Journal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,6 +18,18 @@ public final class Report {
     private final Map<String, Long> nanoseconds = new LinkedHashMap<>();
     private final StringBuilder trace = new StringBuilder();
     private final List<String> warnings = new ArrayList<>();
+
+    private final List<Journal> journals = new ArrayList<>();
+    private final Progress progress = new Progress();
+
+    /** Of the functions that were followed, in the order of the source. */
+    public List<Journal> journals() {
+        return journals;
+    }
+
+    public Progress progress() {
+        return progress;
+    }
 
     /** What the flags asked of the target in vain. */
     public List<String> warnings() {
@@ -47,6 +60,7 @@ public final class Report {
             addTime(entry.getKey(), entry.getValue());
         }
         trace.append(other.trace);
+        journals.addAll(other.journals);
     }
 
     /** The functions that were printed between passes. */

@@ -43,13 +43,25 @@ public record Settings(
      * @param printAfter the passes after which each function is printed, as well as all of them if {@code printsAll}
      * @param stopAfter if not empty, the output is the machine IR after this pass
      * @param onlyPasses if not empty, the passes that run on machine IR, which is then the output too
+     * @param functions if not empty, the only ones that are printed or get a journal, with one byte in each {@code char}
+     *
      */
     public record Inspection(
             boolean printsAll,
             List<String> printAfter,
             String stopAfter,
             List<String> onlyPasses,
-            boolean timesPasses) {
-        public static final Inspection NONE = new Inspection(false, List.of(), "", List.of(), false);
+            boolean timesPasses,
+            boolean keepsJournals,
+            List<String> functions) {
+        public static final Inspection NONE = new Inspection(false, List.of(), "", List.of(), false, false, List.of());
+
+        boolean shows(String function) {
+            return functions.isEmpty() || functions.contains(function);
+        }
+
+        boolean follows(String function) {
+            return keepsJournals && shows(function);
+        }
     }
 }

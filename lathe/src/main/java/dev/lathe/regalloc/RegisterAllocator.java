@@ -68,6 +68,9 @@ public final class RegisterAllocator {
         if (context.optimizes()) {
             ReloadForwarding.run(allocation);
         }
+        if (context.onlooker() != null) {
+            Itinerary.report(context.onlooker(), timeline, variables, intervals);
+        }
         return allocation;
     }
 }

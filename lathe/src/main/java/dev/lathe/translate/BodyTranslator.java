@@ -47,12 +47,12 @@ final class BodyTranslator {
         builder = translation.builder;
         order = outline.order();
         values = new Values(translation, body.valueCount());
-        entrances = new Entrances(translation, values, body, order);
+        keepsLocations =
+                outline.function().source().equals(translation.root.function().source());
+        entrances = new Entrances(translation, values, body, order, keepsLocations);
         memory = new MemoryInstructions(translation, values, body);
         calls = new Calls(this);
         branches = new Branches(translation, values, entrances);
-        keepsLocations =
-                outline.function().source().equals(translation.root.function().source());
     }
 
     /** Where exceptions go that leave this body; null if they leave the machine function. */

@@ -43,6 +43,7 @@ final class Entrances {
     private final Builder builder;
     private final Values values;
     private final BodyOrder order;
+    private final boolean keepsLocations;
     private final @Nullable Entrance[] entrances;
     private final List<IrBlock> loopHeaders = new ArrayList<>(0);
     /** By block id: where the phi at hand has that block among its operands. */
@@ -50,8 +51,9 @@ final class Entrances {
 
     private int position;
 
-    Entrances(Translation translation, Values values, Body body, BodyOrder order) {
+    Entrances(Translation translation, Values values, Body body, BodyOrder order, boolean keepsLocations) {
         this.translation = translation;
+        this.keepsLocations = keepsLocations;
         this.values = values;
         this.order = order;
         builder = translation.builder;
@@ -125,6 +127,9 @@ final class Entrances {
         List<IrInstruction> instructions = block.instructions();
         for (int index = 0; dependsOnArrival(instructions.get(index)); index++) {
             IrInstruction phi = instructions.get(index);
+            if (keepsLocations) {
+                builder.setLocation(phi.sourceOffset());
+            }
             values.setFields(phi, isLoopHeader ? emptyPhis(phi, machineBlock) : merged(phi, entrance, machineBlock));
         }
         builder.atEnd(machineBlock);

@@ -32,6 +32,13 @@ public final class IrPrinter {
         return new IrPrinter().printModule(module);
     }
 
+    /** One function, without the types and metadata that it refers to. */
+    public static String print(IrFunction function) {
+        IrPrinter printer = new IrPrinter();
+        printer.printFunction(function);
+        return printer.out.toString().strip();
+    }
+
     private String printModule(IrModule module) {
         for (Global global : module.globals()) {
             switch (global) {

@@ -49,6 +49,27 @@ final class TextSource implements Source {
         return new Position(fileName, line, decode(lineStart, at).length() + 1, text);
     }
 
+    @Override
+    public Excerpt definition(int first, int last) {
+        int from = first;
+        while (from > start && bytes[from - 1] != '\n') {
+            from--;
+        }
+        // The closing brace starts a line, or else is the first that the last instruction has not opened.
+        int to = last;
+        for (int depth = 1; depth > 0 && to < bytes.length - 1; to++) {
+            if (bytes[to] == '{') {
+                depth++;
+            } else if (bytes[to] == '}') {
+                depth = bytes[to - 1] == '\n' ? 0 : depth - 1;
+            }
+        }
+        while (bytes[to] != '\n') {
+            to++;
+        }
+        return new Excerpt(from, new String(bytes, from, to - from, StandardCharsets.ISO_8859_1));
+    }
+
     private String decode(int from, int to) {
         return new String(bytes, from, to - from, StandardCharsets.UTF_8);
     }
