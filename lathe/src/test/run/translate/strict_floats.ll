@@ -1,5 +1,5 @@
 ; Constrained operations follow the rounding mode, and raise their exceptions though nothing uses their results.
-; targets: x86_64
+; targets: x86_64 riscv64
 ; link: -lm
 
 declare i32 @fetestexcept(i32)
@@ -20,16 +20,16 @@ define i32 @main() strictfp {
   %c2.ok = icmp eq i64 %c2.got, %c2.want
   call void @check(i1 %c2.ok)
 
-  ; 1 is FE_INVALID. Only the signaling comparison raises it for a quiet NaN.
-  call i32 @feclearexcept(i32 1) strictfp
+  ; Only the signaling comparison raises an exception for a quiet NaN.
+  call i32 @feclearexcept(i32 -1) strictfp
   call i1 @llvm.experimental.constrained.fcmp.f64(double 0x7FF8000000000000, double 1.0, metadata !"olt", metadata !"fpexcept.strict") strictfp
   call i1 @llvm.experimental.constrained.fcmps.f64(double 2.0, double 1.0, metadata !"olt", metadata !"fpexcept.strict") strictfp
-  %c3 = call i32 @fetestexcept(i32 1) strictfp
+  %c3 = call i32 @fetestexcept(i32 -1) strictfp
   %c3.ok = icmp eq i32 %c3, 0
   call void @check(i1 %c3.ok)
   call i1 @llvm.experimental.constrained.fcmps.f64(double 0x7FF8000000000000, double 1.0, metadata !"olt", metadata !"fpexcept.strict") strictfp
-  %c4 = call i32 @fetestexcept(i32 1) strictfp
-  %c4.ok = icmp eq i32 %c4, 1
+  %c4 = call i32 @fetestexcept(i32 -1) strictfp
+  %c4.ok = icmp ne i32 %c4, 0
   call void @check(i1 %c4.ok)
   ret i32 0
 }

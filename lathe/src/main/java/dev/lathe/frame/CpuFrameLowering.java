@@ -1,10 +1,12 @@
 package dev.lathe.frame;
 
 import dev.lathe.mir.Builder;
+import dev.lathe.mir.Instruction;
 import dev.lathe.mir.InstructionFlags;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.MemoryAccess;
 import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operand;
 import dev.lathe.mir.RegisterSet;
 import dev.lathe.object.Symbol;
 import dev.lathe.target.FrameLowering;
@@ -59,5 +61,29 @@ public abstract class CpuFrameLowering implements FrameLowering {
     protected static int loadGuard(Builder builder, MachineType word, int address) {
         return builder.load(
                 word, address, MemoryAccess.of(word.bytes(), word.bytes()).asVolatile());
+    }
+
+    /** The bytes that a call or a return removes from the stack, or by which a tail call's arguments lie higher. */
+    public static long stackChange(Instruction instruction) {
+        int last = instruction.operandCount() - 1;
+        boolean isThere =
+                last >= instruction.opcode().operands().size() && Operand.isImmediate(instruction.operand(last));
+        return isThere ? instruction.immediate(last) : 0;
+    }
+
+    /** The bytes below the stack parameters that the arguments of the function's tail calls need. */
+    public static long roomForTailCalls(Contents contents) {
+        long room = 0;
+        for (Instruction exit : contents.exits()) {
+            room = Math.max(room, -stackChange(exit));
+        }
+        return room;
+    }
+
+    /** Puts the builder where a call returns to, on an edge of its own if the call ends its block. */
+    public static Builder afterCall(Builder builder, Instruction call) {
+        return call.isTerminator()
+                ? builder.before(call.block().successorEdge(0).split().terminator())
+                : builder.after(call);
     }
 }

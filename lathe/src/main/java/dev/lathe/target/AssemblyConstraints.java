@@ -26,6 +26,21 @@ public interface AssemblyConstraints {
      */
     boolean passesThroughMemory(String code, MachineType type);
 
+    /** Whether the text finds an integer of this type with its sign, rather than zeros, in the rest of its register. */
+    default boolean extendsSignOf(MachineType type) {
+        return false;
+    }
+
+    /** The letters of the machine's own that ask for memory. */
+    default String memoryCodes() {
+        return "";
+    }
+
+    /** The letters of the machine's own that ask for a symbol. */
+    default String symbolCodes() {
+        return "";
+    }
+
     /** How the text gets a constant of this width under a code of the machine's own, if the code allows it. */
     OptionalLong immediate(String code, long value, int bits);
 

@@ -58,6 +58,11 @@ public interface CallingConventions {
     @Nullable
     Convention named(String name);
 
+    /** What is passed in place of an argument, under the convention of this name. */
+    default Reshaping reshaping(String convention, Passing argument) {
+        return Reshaping.NONE;
+    }
+
     /** How a value travels, unless it is passed {@code byval}. */
     Carrier carrier(Passing value, Purpose purpose);
 

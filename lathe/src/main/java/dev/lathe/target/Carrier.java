@@ -20,6 +20,8 @@ public record Carrier(Kind kind, MachineType piece, MachineType type, int count,
         /** A pair that also skips a register, if it must, to start in an even one. */
         EVEN_PAIR,
         HALF,
+        /** A float of 16 bits with ones above it, so that its register holds a NaN for any wider format. */
+        BOXED_HALF,
         FLOAT,
         EXTENDED,
         QUAD,

@@ -70,12 +70,12 @@ final class AssemblyPlaces {
         }
         boolean isAddress =
                 constraint.allows("p") && !item.isOutput() && item.type.isPointer() && !item.type.isVector();
-        boolean allowsMemory = constraint.allows(MEMORY_CODES) || isAddress;
+        boolean allowsMemory = constraint.allows(MEMORY_CODES + machine.memoryCodes()) || isAddress;
         boolean prefersMemory = allowsMemory && item.partner == null && constraint.indirect();
         if (!prefersMemory && chooseRegister(item, allowsMemory)) {
             return true;
         }
-        item.code = constraint.allows(MEMORY_CODES) ? "m" : "p";
+        item.code = constraint.allows(MEMORY_CODES + machine.memoryCodes()) ? "m" : "p";
         item.form = Form.MEMORY;
         return allowsMemory;
     }
@@ -120,7 +120,7 @@ final class AssemblyPlaces {
 
     /** Position-independent code cannot have an address as an immediate, so any other place is better. */
     private long symbol(AssemblyConstraint constraint, Symbol symbol, long offset) {
-        boolean allowed = constraint.allows("X")
+        boolean allowed = constraint.allows("X" + machine.symbolCodes())
                 || constraint.codes().contains("^Ws")
                 || (constraint.allows("ise") && !constraint.allows("rqmg"));
         return allowed && offset == (int) offset

@@ -257,7 +257,7 @@ final class InlineAssemblyTranslation {
     private void makeRegisterOperands(AssemblyOperand item, Registers registers) {
         MachineType carrier = registers.carrier();
         item.operands = new long[registers.parts()];
-        int whole = item.isOutput() ? Operand.NO_REGISTER : convert(inputValue(item), wholeType(item, carrier));
+        int whole = item.isOutput() ? Operand.NO_REGISTER : registerInput(item, wholeType(item, carrier));
         for (int part = 0; part < item.operands.length; part++) {
             // The class is a demand of this instruction only, so an input gets a register of its own.
             int register = table.create(carrier, registers.registerClass());
@@ -281,6 +281,12 @@ final class InlineAssemblyTranslation {
 
     private int highPart(int whole, int part, MachineType carrier) {
         return convert(builder.binaryWith(Operation.LOGICAL_SHIFT_RIGHT, whole, (long) part * carrier.bits()), carrier);
+    }
+
+    private int registerInput(AssemblyOperand item, MachineType whole) {
+        int value = inputValue(item);
+        boolean extendsSign = machine.extendsSignOf(table.type(value)) && !whole.isFloat();
+        return extendsSign ? builder.resize(Operation.SIGN_EXTEND, whole, value) : convert(value, whole);
     }
 
     private int inputValue(AssemblyOperand item) {

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntFunction;
@@ -26,6 +27,9 @@ class CompiledMapsTest {
     private static final Path INPUTS = Path.of("src/test/run/stackmap/inputs");
     private static final int SEEDS = Integer.getInteger("lathe.seeds", 2);
     private static final List<String> LEVELS = List.of("-O0", "-O2");
+
+    /** The registers besides the stack pointer that an ABI reserves for the whole program. */
+    private static final Map<TestTarget, Set<Integer>> ALWAYS_LIVE = Map.of(TestTarget.RISCV64, Set.of(3, 4));
 
     @TempDir
     Path folder = Path.of("");
@@ -68,7 +72,7 @@ class CompiledMapsTest {
             List<Site> sites = mapsOf(compile(target, text.toString(), level)).sites();
             assertThat(sites).hasSize(41);
             for (Site site : sites) {
-                Set<Integer> needed = new TreeSet<>();
+                Set<Integer> needed = new TreeSet<>(ALWAYS_LIVE.getOrDefault(target, Set.of()));
                 needed.add(((Location.Direct) site.locations().getFirst()).register());
                 for (Location survivor : site.locations().subList(1, 1 + (int) site.id())) {
                     if (survivor instanceof Location.Register place) {

@@ -80,7 +80,7 @@ public final class AssemblyScanner {
     }
 
     /** The text up to the end of the statement, or up to the first of {@code stops} outside quotes and parentheses. */
-    String rawUntil(String stops) {
+    public String rawUntil(String stops) {
         int start = mark();
         int end = start;
         int depth = 0;

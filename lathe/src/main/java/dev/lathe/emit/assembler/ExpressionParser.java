@@ -50,7 +50,7 @@ public final class ExpressionParser {
     }
 
     /** A constant from {@code least} to {@code most}. */
-    long constant(long least, long most) {
+    public long constant(long least, long most) {
         int start = scanner.mark();
         long value = constant();
         if (value < least || value > most) {

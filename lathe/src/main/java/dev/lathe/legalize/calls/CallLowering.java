@@ -84,8 +84,13 @@ public final class CallLowering {
     }
 
     private void lower() {
-        OwnBoundary own = new OwnBoundary(
-                context, addressType, Objects.requireNonNull(function.entry().first()));
+        Instruction parameters = Objects.requireNonNull(function.entry().first());
+        ArgumentReshaping reshaping = new ArgumentReshaping(context, addressType);
+        reshaping.reshapeParameters(parameters);
+        for (int index = 0; index < calls.size(); index++) {
+            reshaping.reshapeArguments(calls.get(index));
+        }
+        OwnBoundary own = new OwnBoundary(context, addressType, parameters);
         own.lowerParameters(variadicStarts, hasMandatoryTailCall);
         for (Instruction instruction : definedByAbi) {
             machine.lowerByAbi(context, instruction);

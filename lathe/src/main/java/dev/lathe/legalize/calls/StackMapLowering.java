@@ -41,6 +41,7 @@ final class StackMapLowering {
     private final Builder builder;
     private final MachineType addressType;
     private final StackMapSupport support;
+    private final ArgumentReshaping reshaping;
 
     /** The room for values that fit no register. Each site uses it from the start again. */
     private final List<FrameObject> wideSlots = new ArrayList<>();
@@ -52,6 +53,7 @@ final class StackMapLowering {
         registers = function.registers();
         builder = context.newBuilder();
         support = context.target().stackMaps();
+        reshaping = new ArgumentReshaping(context, addressType);
     }
 
     static void lowerAll(PassContext context, MachineType addressType) {
@@ -147,6 +149,7 @@ final class StackMapLowering {
                 instruction.swapRemoveOperand(instruction.operandCount() - 1);
             }
             instruction.setAttachment(site.call());
+            reshaping.reshapeArguments(instruction);
             new OutgoingCall(context, builder, addressType, instruction).lower();
             for (int index = 1; index < instruction.operandCount(); index++) {
                 long operand = instruction.operand(index);

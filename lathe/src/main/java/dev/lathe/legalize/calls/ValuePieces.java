@@ -45,9 +45,15 @@ final class ValuePieces {
             }
         }
         for (int index = 0; index < pieces.length; index++) {
-            pieces[index] = reinterpret(carrier.type(), pieces[index]);
+            int piece =
+                    carrier.kind() == Carrier.Kind.BOXED_HALF ? boxed(pieces[index], carrier.type()) : pieces[index];
+            pieces[index] = reinterpret(carrier.type(), piece);
         }
         return pieces;
+    }
+
+    private int boxed(int half, MachineType box) {
+        return builder.binaryWith(Operation.OR, reinterpret(box.asInteger(), half), -1L << Short.SIZE);
     }
 
     private void splitScalar(
@@ -161,7 +167,7 @@ final class ValuePieces {
         return builder.value(Operation.SHUFFLE, type, 0, operands);
     }
 
-    private int extractLane(int vector, int lane) {
+    int extractLane(int vector, int lane) {
         int index = builder.constant(word, lane);
         return builder.value(Operation.EXTRACT_LANE, builder.type(vector).scalar(), 0, use(vector), use(index));
     }

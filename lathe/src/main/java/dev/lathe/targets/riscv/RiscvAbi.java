@@ -11,7 +11,6 @@ import dev.lathe.mir.MachineType;
 import dev.lathe.mir.MemoryAccess;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
-import dev.lathe.mir.RegisterTable;
 import dev.lathe.object.SymbolModifier;
 import dev.lathe.support.Bits;
 import dev.lathe.target.CallingConventions;
@@ -19,17 +18,12 @@ import dev.lathe.target.PassContext;
 import java.util.List;
 
 /**
- * Lowers what the ABI defines besides calls: thread-local addresses, the chain of frames, and the {@code va_list},
+ * Lowers what the ABI defines besides calls: thread-local addresses, and the {@code va_list},
  * which is a pointer into one array of all unnamed arguments.
  */
 final class RiscvAbi {
     private static final MachineType POINTER = MachineType.pointer(0, Long.SIZE);
     private static final MemoryAccess WORD = MemoryAccess.of(Long.BYTES, Long.BYTES);
-    private static final int DEPTH_LIMIT = 1 << 16;
-
-    // From the frame pointer.
-    private static final int RETURN_ADDRESS = -8;
-    private static final int CALLERS_FRAME = -16;
 
     private final PassContext context;
     private final MachineFunction function;
@@ -65,22 +59,26 @@ final class RiscvAbi {
             case VARIADIC_ARGUMENT -> instruction.replaceWith(nextArgument());
             case THREAD_LOCAL_ADDRESS ->
                 instruction.replaceWith(builder.offset(threadLocal(), Operand.offset(instruction.operand(1))));
-            default -> lowerIntrinsic();
+            default -> new RiscvFrameIntrinsics(context, instruction).lower();
         }
     }
 
+    /** A value of more than two words is passed by reference. */
     private int nextArgument() {
         MachineType type = instruction.type(0);
-        if (type.isVector() || type.bytes() > 2 * Long.BYTES) {
-            throw instruction.unsupported("va_arg of " + type + " is not supported on RISC-V");
+        if (type.isVector()) {
+            throw instruction.unsupported("va_arg of a vector is not supported on RISC-V");
         }
-        long size = Bits.alignUp(type.bytes(), Long.BYTES);
+        boolean isCopy = type.bytes() > 2 * Long.BYTES;
+        long size = isCopy ? Long.BYTES : Bits.alignUp(type.bytes(), Long.BYTES);
         int address = builder.load(I64, instruction.register(1), WORD);
         if (size > Long.BYTES) {
             address = builder.binaryWith(Operation.AND, builder.offset(address, size - 1), -size);
         }
         builder.store(builder.offset(address, size), instruction.register(1), WORD);
-        return builder.load(type, builder.bitcast(POINTER, address), MemoryAccess.of(type.bytes(), Long.BYTES));
+        int place = builder.bitcast(POINTER, address);
+        return builder.load(
+                type, isCopy ? builder.load(POINTER, place, WORD) : place, MemoryAccess.of(type.bytes(), Long.BYTES));
     }
 
     private int threadLocal() {
@@ -101,51 +99,5 @@ final class RiscvAbi {
 
     private int reference(SymbolModifier modifier) {
         return builder.value(RiscvOpcodes.ADDRESS, I64, function.symbol(instruction.symbol(1), modifier, 0));
-    }
-
-    private void lowerIntrinsic() {
-        String name = instruction.symbol(0).name();
-        int overload = name.lastIndexOf(".p0");
-        switch (overload < 0 ? name : name.substring(0, overload)) {
-            case "llvm.frameaddress" -> giveResult(frameAddress());
-            case "llvm.returnaddress" ->
-                giveResult(builder.load(POINTER, builder.offset(frameAddress(), RETURN_ADDRESS), WORD));
-            case "llvm.eh.dwarf.cfa" ->
-                giveResult(builder.binary(
-                        Operation.POINTER_ADD,
-                        builder.frameAddress(POINTER, function.frame().incoming(), 0),
-                        builder.resize(Operation.SIGN_EXTEND, I64, instruction.register(2))));
-            case "llvm.thread.pointer" -> giveResult(RiscvFrameLowering.read(builder, POINTER, RiscvRegisters.TP));
-            case "llvm.stackguard" ->
-                giveResult(builder.bitcast(POINTER, context.target().frames().loadStackGuard(builder)));
-            case "llvm.eh.unwind.init" -> {
-                function.frame().require(Frame.Need.SAVES_ALL);
-                instruction.erase();
-            }
-            case "llvm.va_copy" -> {
-                builder.store(builder.load(POINTER, instruction.register(2), WORD), instruction.register(1), WORD);
-                instruction.erase();
-            }
-            default -> {}
-        }
-    }
-
-    private void giveResult(int value) {
-        function.registers().replaceUses(instruction.register(1), value);
-        instruction.erase();
-    }
-
-    private int frameAddress() {
-        int depth = instruction.register(2);
-        RegisterTable registers = function.registers();
-        if (!registers.isConstant(depth) || Long.compareUnsigned(registers.constantValue(depth), DEPTH_LIMIT) > 0) {
-            throw instruction.unsupported("the depth of a frame must be a constant of at most " + DEPTH_LIMIT);
-        }
-        function.frame().require(Frame.Need.FRAME_POINTER);
-        int address = RiscvFrameLowering.read(builder, POINTER, RiscvFrameLowering.FRAME_POINTER);
-        for (long level = registers.constantValue(depth); level > 0; level--) {
-            address = builder.load(POINTER, builder.offset(address, CALLERS_FRAME), WORD);
-        }
-        return address;
     }
 }

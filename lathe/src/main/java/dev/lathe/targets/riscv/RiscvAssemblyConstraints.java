@@ -2,6 +2,7 @@ package dev.lathe.targets.riscv;
 
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operand;
+import dev.lathe.mir.RegisterClass;
 import dev.lathe.support.Bits;
 import dev.lathe.target.AssemblyConstraints;
 import java.util.List;
@@ -12,28 +13,41 @@ import org.jspecify.annotations.Nullable;
 final class RiscvAssemblyConstraints implements AssemblyConstraints {
     @Override
     public @Nullable Registers registers(String code, MachineType type) {
-        int named = registerNamed(code);
-        if (type.bits() > Long.SIZE || type.isVector() || RiscvFrameLowering.ALWAYS_RESERVED.contains(named)) {
+        int named = code.startsWith("{")
+                ? RiscvOperandParser.registerNamed(code.substring(1, code.length() - 1))
+                : Operand.NO_REGISTER;
+        RegisterClass registers = switch (code) {
+            case "r" -> RiscvRegisters.GPR;
+            case "f" -> RiscvRegisters.FPR;
+            case "^cr" -> RiscvRegisters.POPULAR_GPR;
+            case "^cf" -> RiscvRegisters.POPULAR_FPR;
+            default ->
+                named == Operand.NO_REGISTER
+                        ? null
+                        : RiscvAllocationSupport.isFloat(named) ? RiscvRegisters.FPR : RiscvRegisters.GPR;
+        };
+        if (registers == null || type.bits() > Long.SIZE || RiscvFrameLowering.ALWAYS_RESERVED.contains(named)) {
             return null;
         }
-        List<Integer> fixed = named == Operand.NO_REGISTER ? List.of() : List.of(named);
-        if (code.equals("f") || RiscvRegisters.FPR.contains(named)) {
-            MachineType carrier = type.bits() > Float.SIZE ? MachineType.F64 : MachineType.F32;
-            return new Registers(carrier, 1, RiscvRegisters.FPR, fixed);
-        }
-        return code.equals("r") || !fixed.isEmpty()
-                ? new Registers(MachineType.I64, 1, RiscvRegisters.GPR, fixed)
-                : null;
+        MachineType floatCarrier = type.bits() > Float.SIZE ? MachineType.F64 : MachineType.F32;
+        MachineType carrier = RiscvAllocationSupport.isFloat(registers.register(0)) ? floatCarrier : MachineType.I64;
+        return new Registers(carrier, 1, registers, named == Operand.NO_REGISTER ? List.of() : List.of(named));
     }
 
-    private static int registerNamed(String code) {
-        for (int register = 1; code.startsWith("{") && register < RiscvRegisters.FILE.limit(); register++) {
-            String numbered = (RiscvRegisters.FPR.contains(register) ? "f" : "x") + RiscvRegisters.encoding(register);
-            if (code.equals("{" + numbered + "}") || code.equals("{" + RiscvCode.nameOf(register) + "}")) {
-                return register;
-            }
-        }
-        return Operand.NO_REGISTER;
+    /** A word is compared in all 64 bits with what {@code lw} or {@code lr.w} has loaded. */
+    @Override
+    public boolean extendsSignOf(MachineType type) {
+        return type == MachineType.I32;
+    }
+
+    @Override
+    public String memoryCodes() {
+        return "A";
+    }
+
+    @Override
+    public String symbolCodes() {
+        return "S";
     }
 
     @Override

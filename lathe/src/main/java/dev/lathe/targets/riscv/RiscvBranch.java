@@ -2,6 +2,7 @@ package dev.lathe.targets.riscv;
 
 import static dev.lathe.targets.riscv.RiscvCompression.bits;
 
+import dev.lathe.object.Expression;
 import dev.lathe.object.LocalBranch;
 import dev.lathe.object.ObjectOutput;
 import dev.lathe.object.Output;
@@ -10,22 +11,40 @@ import dev.lathe.object.TextOutput;
 import dev.lathe.support.Bits;
 import dev.lathe.support.ByteList;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * A jump, or a branch on two registers, in the size that its distance needs. A branch that does not reach skips a jump
  * instead, and a jump of more than a megabyte goes through the scratch register.
  */
-record RiscvBranch(int condition, int left, int right) implements LocalBranch {
+record RiscvBranch(int condition, int left, int right, boolean compresses) implements LocalBranch {
     /** A funct3 that no branch has. */
-    private static final int ALWAYS = 2;
+    static final int ALWAYS = 2;
 
     static final RiscvBranch JUMP = new RiscvBranch(ALWAYS, RiscvRegisters.ZERO, RiscvRegisters.ZERO);
 
-    private static final List<String> MNEMONICS = List.of("beq", "bne", "j", "", "blt", "bge", "bltu", "bgeu");
+    static final List<String> MNEMONICS = List.of("beq", "bne", "j", "", "blt", "bge", "bltu", "bgeu");
     private static final int WORD = Integer.BYTES;
+
+    RiscvBranch(int condition, int left, int right) {
+        this(condition, left, right, true);
+    }
 
     static int inverse(int condition) {
         return condition ^ 1;
+    }
+
+    /** The target may be any symbol. The linker finds one that is no label, which must be within the reach of a jump. */
+    void to(Expression target, ObjectOutput output) {
+        Symbol symbol = Objects.requireNonNull(target.symbol());
+        if (target.addend() == 0 && symbol.name().startsWith(Symbol.PRIVATE_PREFIX)) {
+            output.branch(this, symbol);
+            return;
+        }
+        if (condition != ALWAYS) {
+            output.code().add(branch(inverse(condition), 2 * WORD), WORD);
+        }
+        RiscvReferences.jump(RiscvRegisters.ZERO, target, output);
     }
 
     void to(Symbol target, Output output) {
@@ -49,9 +68,9 @@ record RiscvBranch(int condition, int left, int right) implements LocalBranch {
     @Override
     public int sizeFor(long distance) {
         if (condition == ALWAYS) {
-            return Bits.fitsSigned(distance, 12) ? Short.BYTES : longJumpSize(distance);
+            return compresses && Bits.fitsSigned(distance, 12) ? Short.BYTES : longJumpSize(distance);
         }
-        boolean testsZero = condition <= RiscvFormats.NOT_EQUAL && right == RiscvRegisters.ZERO;
+        boolean testsZero = compresses && condition <= RiscvFormats.NOT_EQUAL && right == RiscvRegisters.ZERO;
         if (testsZero && RiscvCompression.isPopular(RiscvRegisters.encoding(left)) && Bits.fitsSigned(distance, 9)) {
             return Short.BYTES;
         }

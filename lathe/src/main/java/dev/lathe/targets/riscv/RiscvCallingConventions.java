@@ -30,6 +30,18 @@ import static dev.lathe.targets.riscv.RiscvRegisters.FS6;
 import static dev.lathe.targets.riscv.RiscvRegisters.FS7;
 import static dev.lathe.targets.riscv.RiscvRegisters.FS8;
 import static dev.lathe.targets.riscv.RiscvRegisters.FS9;
+import static dev.lathe.targets.riscv.RiscvRegisters.FT0;
+import static dev.lathe.targets.riscv.RiscvRegisters.FT1;
+import static dev.lathe.targets.riscv.RiscvRegisters.FT10;
+import static dev.lathe.targets.riscv.RiscvRegisters.FT11;
+import static dev.lathe.targets.riscv.RiscvRegisters.FT2;
+import static dev.lathe.targets.riscv.RiscvRegisters.FT3;
+import static dev.lathe.targets.riscv.RiscvRegisters.FT4;
+import static dev.lathe.targets.riscv.RiscvRegisters.FT5;
+import static dev.lathe.targets.riscv.RiscvRegisters.FT6;
+import static dev.lathe.targets.riscv.RiscvRegisters.FT7;
+import static dev.lathe.targets.riscv.RiscvRegisters.FT8;
+import static dev.lathe.targets.riscv.RiscvRegisters.FT9;
 import static dev.lathe.targets.riscv.RiscvRegisters.S0;
 import static dev.lathe.targets.riscv.RiscvRegisters.S1;
 import static dev.lathe.targets.riscv.RiscvRegisters.S10;
@@ -42,19 +54,24 @@ import static dev.lathe.targets.riscv.RiscvRegisters.S6;
 import static dev.lathe.targets.riscv.RiscvRegisters.S7;
 import static dev.lathe.targets.riscv.RiscvRegisters.S8;
 import static dev.lathe.targets.riscv.RiscvRegisters.S9;
+import static dev.lathe.targets.riscv.RiscvRegisters.T0;
 import static dev.lathe.targets.riscv.RiscvRegisters.T2;
 import static dev.lathe.targets.riscv.RiscvRegisters.T3;
+import static dev.lathe.targets.riscv.RiscvRegisters.T4;
+import static dev.lathe.targets.riscv.RiscvRegisters.T5;
+import static dev.lathe.targets.riscv.RiscvRegisters.T6;
 
-import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Passing;
 import dev.lathe.mir.RegisterSet;
+import dev.lathe.support.Bits;
 import dev.lathe.target.CallingConventions;
 import dev.lathe.target.Carrier;
 import dev.lathe.target.Convention;
 import dev.lathe.target.PassContext;
+import dev.lathe.target.Reshaping;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -67,17 +84,28 @@ import org.jspecify.annotations.Nullable;
 final class RiscvCallingConventions implements CallingConventions {
     static final List<Integer> INTEGER_ARGUMENTS = List.of(A0, A1, A2, A3, A4, A5, A6, A7);
 
-    private static final Linkage LINKAGE = new Linkage(I64, false, T2, NO_REGISTER, NO_REGISTER, A0, A1, List.of(T3));
-    private static final Map<Carrier.Kind, Convention.Rule> ARGUMENTS =
-            rules(INTEGER_ARGUMENTS, List.of(FA0, FA1, FA2, FA3, FA4, FA5, FA6, FA7));
+    private static final Linkage LINKAGE =
+            new Linkage(I64, false, T2, NO_REGISTER, NO_REGISTER, A0, A1, List.of(T3, T2, T0));
+    private static final List<Integer> FLOAT_ARGUMENTS = List.of(FA0, FA1, FA2, FA3, FA4, FA5, FA6, FA7);
+    private static final Map<Carrier.Kind, Convention.Rule> ARGUMENTS = rules(INTEGER_ARGUMENTS, FLOAT_ARGUMENTS);
+    private static final Map<Carrier.Kind, Convention.Rule> FAST_ARGUMENTS = rules(
+            List.of(A0, A1, A2, A3, A4, A5, A6, A7, T3, T4, T5, T6),
+            List.of(
+                    FA0, FA1, FA2, FA3, FA4, FA5, FA6, FA7, FT0, FT1, FT2, FT3, FT4, FT5, FT6, FT7, FT8, FT9, FT10,
+                    FT11));
     private static final Map<Carrier.Kind, Convention.Rule> RESULTS = rules(List.of(A0, A1), List.of(FA0, FA1));
 
     private static final RegisterSet FLOATS = RiscvRegisters.FPR.members();
-    private static final RegisterSet ALL =
-            RiscvRegisters.GPR.members().union(FLOATS).minus(RiscvFrameLowering.ALWAYS_RESERVED);
+    static final RegisterSet ALL = RiscvRegisters.GPR.members().union(FLOATS).minus(RiscvFrameLowering.ALWAYS_RESERVED);
     private static final RegisterSet PRESERVED = RegisterSet.of(S0, S1, S2, S3, S4, S5, S6, S7, S8, S9, S10, S11)
             .union(RegisterSet.of(FS0, FS1, FS2, FS3, FS4, FS5, FS6, FS7, FS8, FS9, FS10, FS11));
+    private static final RegisterSet FRAME_REGISTERS =
+            RegisterSet.of(RiscvFrameLowering.FRAME_POINTER, RiscvFrameLowering.BASE_POINTER);
+
     private static final Convention C = new Convention(ARGUMENTS, RESULTS, PRESERVED, ALL.minus(PRESERVED), false);
+
+    private static final Convention FAST = new Convention(FAST_ARGUMENTS, RESULTS, PRESERVED, C.clobbered(), false);
+    private static final Convention TAIL = new Convention(FAST_ARGUMENTS, RESULTS, PRESERVED, C.clobbered(), true);
 
     /** The stubs of the procedure linkage table destroy t1 to t3. */
     private static final RegisterSet MOST = ALL.minus(FLOATS).minus(RegisterSet.of(T2, T3));
@@ -85,13 +113,25 @@ final class RiscvCallingConventions implements CallingConventions {
     private static final Convention PRESERVE_MOST =
             new Convention(ARGUMENTS, RESULTS, MOST.union(PRESERVED), ALL.minus(MOST), false);
 
+    private static final RegisterSet NEARLY_ALL = MOST.union(FLOATS);
+    private static final Convention PRESERVE_ALL =
+            new Convention(ARGUMENTS, RESULTS, NEARLY_ALL, ALL.minus(NEARLY_ALL), false);
+    private static final Convention PRESERVE_NONE =
+            new Convention(FAST_ARGUMENTS, RESULTS, FRAME_REGISTERS, ALL.minus(FRAME_REGISTERS), false);
+
     private static Map<Carrier.Kind, Convention.Rule> rules(List<Integer> integers, List<Integer> floats) {
         Convention.Rule words = new Convention.Rule(integers, 0);
         return Map.of(
-                Carrier.Kind.INTEGER, words,
-                Carrier.Kind.PAIR, words,
-                Carrier.Kind.EVEN_PAIR, words,
-                Carrier.Kind.FLOAT, new Convention.Rule(floats, 0));
+                Carrier.Kind.INTEGER,
+                words,
+                Carrier.Kind.PAIR,
+                words,
+                Carrier.Kind.EVEN_PAIR,
+                words,
+                Carrier.Kind.BOXED_HALF,
+                new Convention.Rule(floats, 0),
+                Carrier.Kind.FLOAT,
+                new Convention.Rule(floats, 0));
     }
 
     @Override
@@ -102,51 +142,69 @@ final class RiscvCallingConventions implements CallingConventions {
     @Override
     public @Nullable Convention named(String name) {
         return switch (name) {
-            case "ccc", "fastcc", "coldcc" -> C;
+            case "ccc", "coldcc" -> C;
+            case "fastcc" -> FAST;
+            case "tailcc" -> TAIL;
+            case "preserve_allcc" -> PRESERVE_ALL;
+            case "preserve_nonecc" -> PRESERVE_NONE;
             case "preserve_mostcc" -> PRESERVE_MOST;
             default -> null;
         };
     }
 
+    /** A copy in the caller's frame would rule out a tail call, so {@code tailcc} passes everything itself. */
+    @Override
+    public Reshaping reshaping(String convention, Passing argument) {
+        MachineType type = argument.type();
+        if (argument.role() == Passing.Role.BY_VALUE) {
+            return convention.equals("tailcc") ? Reshaping.NONE : Reshaping.BY_REFERENCE;
+        }
+        if (type.isVector() && takesFloatRegisters(type)) {
+            return Reshaping.BY_LANES;
+        }
+        boolean isLarge = type.lanes() * Math.ceilDiv(type.scalarBits(), Long.SIZE) > 2;
+        return isLarge && !convention.equals("fastcc") && !convention.equals("tailcc")
+                ? Reshaping.BY_REFERENCE
+                : Reshaping.NONE;
+    }
+
+    /** As in llc, the lanes of a vector of {@code half} count as integers. */
+    private static boolean takesFloatRegisters(MachineType type) {
+        return type.isFloat()
+                && type.scalarBits() <= Double.SIZE
+                && !(type.isVector() && type.scalar() == MachineType.F16);
+    }
+
     @Override
     public Carrier carrier(Passing value, Purpose purpose) {
-        if (purpose != Purpose.RESULT) {
-            refuseIndirect(value);
-        }
         MachineType scalar = value.type().scalar();
-        Carrier carrier = scalar.isFloat() && scalar.bits() <= Double.SIZE
-                ? new Carrier(
-                        Carrier.Kind.FLOAT, scalar, scalar == MachineType.F64 ? scalar : MachineType.F32, 1, false)
-                : inWords(value, Carrier.Kind.PAIR);
+        Carrier carrier;
+        if (!takesFloatRegisters(value.type())) {
+            carrier = inWords(value, Carrier.Kind.PAIR);
+        } else if (scalar.bits() == Short.SIZE) {
+            carrier = new Carrier(Carrier.Kind.BOXED_HALF, scalar, MachineType.F32, 1, false);
+        } else {
+            carrier = Carrier.of(Carrier.Kind.FLOAT, scalar, 1);
+        }
         return value.type().isVector() ? carrier.forLanes(value.type().lanes()) : carrier;
     }
 
     @Override
     public Carrier unnamedCarrier(Passing value) {
-        refuseIndirect(value);
+
         Carrier carrier = inWords(value, Carrier.Kind.EVEN_PAIR);
         return value.type().isVector() ? carrier.forLanes(value.type().lanes()) : carrier;
     }
 
-    /** The ABI passes these as the address of a copy, which front ends for C make themselves. */
-    private static void refuseIndirect(Passing value) {
-        MachineType type = value.type();
-        boolean isLarge = type.lanes() * Math.ceilDiv(type.scalarBits(), Long.SIZE) > 2;
-        if (isLarge || value.role() == Passing.Role.BY_VALUE) {
-            String what = isLarge ? "of type " + type : "that is byval";
-            throw new UnsupportedInputException(null, "an argument " + what + " is not supported on RISC-V");
-        }
-    }
-
     private static Carrier inWords(Passing value, Carrier.Kind ofPair) {
         int words = Math.ceilDiv(value.type().scalarBits(), Long.SIZE);
-        boolean isPair = words == 2 && value.alignment() > Long.BYTES;
+        boolean isPair = words * value.type().lanes() == 2 && value.alignment() > Long.BYTES;
         return Carrier.of(isPair ? ofPair : Carrier.Kind.INTEGER, I64, words);
     }
 
     @Override
     public @Nullable Carrier fallback(Carrier carrier) {
-        return carrier.kind() == Carrier.Kind.FLOAT ? Carrier.of(Carrier.Kind.INTEGER, I64, carrier.count()) : null;
+        return carrier.type().isFloat() ? Carrier.of(Carrier.Kind.INTEGER, I64, carrier.count()) : null;
     }
 
     @Override
@@ -159,9 +217,10 @@ final class RiscvCallingConventions implements CallingConventions {
         return FLOATS.contains(register) ? MachineType.F64 : I64;
     }
 
+    /** It is never 0, which would say that the callee guarantees nothing. */
     @Override
     public long poppedBytes(long argumentBytes) {
-        throw new IllegalStateException("no convention of RISC-V pops its arguments");
+        return Bits.alignUp(Math.max(argumentBytes, 1), RiscvFrameLowering.STACK_ALIGNMENT);
     }
 
     @Override

@@ -7,6 +7,7 @@ import static dev.lathe.mir.Operand.use;
 import dev.lathe.ir.Predicate;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
+import dev.lathe.mir.InstructionFlags;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operation;
@@ -81,9 +82,7 @@ final class RiscvComparisons {
     int value(Instruction comparison) {
         Predicate predicate = comparison.predicate();
         if (predicate.isFloat()) {
-            return holdsForUnordered(predicate)
-                    ? not(ordered(predicate.inverse(), comparison))
-                    : ordered(predicate, comparison);
+            return comparison.hasFlag(InstructionFlags.PINNED) ? quietValue(comparison) : floatValue(comparison);
         }
         Test test = integerTest(predicate, comparison.register(1), comparison.register(2));
         return switch (test.condition) {
@@ -94,6 +93,22 @@ final class RiscvComparisons {
             case RiscvFormats.NOT_LESS -> not(withOperand(RiscvOpcodes.SLT, RiscvOpcodes.SLTI, test));
             default -> not(withOperand(RiscvOpcodes.SLTU, RiscvOpcodes.SLTIU, test));
         };
+    }
+
+    private int floatValue(Instruction comparison) {
+        Predicate predicate = comparison.predicate();
+        return holdsForUnordered(predicate)
+                ? not(ordered(predicate.inverse(), comparison))
+                : ordered(predicate, comparison);
+    }
+
+    /** Only the test for equality leaves the exception flags alone on a quiet NaN, as a strict comparison must. */
+    private int quietValue(Instruction comparison) {
+        int flags = selector.target(RiscvOpcodes.FRFLAGS, I32);
+        int value = floatValue(comparison);
+        selector.targetEffect(RiscvOpcodes.FSFLAGS, use(flags));
+        ordered(Predicate.FLOAT_OEQ, comparison);
+        return value;
     }
 
     private int difference(Test test) {

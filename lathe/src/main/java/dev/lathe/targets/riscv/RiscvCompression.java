@@ -6,6 +6,7 @@ import dev.lathe.support.Bits;
 final class RiscvCompression {
     static final int NONE = -1;
 
+    private static final int NOP = 0x13;
     private static final int EBREAK = 0x00100073;
     private static final int UNIMP = 0xC0001073;
     private static final int STACK_POINTER = 2;
@@ -28,10 +29,12 @@ final class RiscvCompression {
     }
 
     static int of(int word) {
-        if (word == UNIMP || word == EBREAK) {
-            return word == UNIMP ? 0 : 0x9002;
-        }
-        return new RiscvCompression(word).compress();
+        return switch (word) {
+            case UNIMP -> 0;
+            case EBREAK -> 0x9002;
+            case NOP -> 1;
+            default -> new RiscvCompression(word).compress();
+        };
     }
 
     /** Whether a field of three bits can name the register that has this encoding. */

@@ -4,6 +4,7 @@ import dev.lathe.mir.Opcode;
 import dev.lathe.support.Bits;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /** Finds the instructions that build a constant in one register. */
 final class RiscvConstants {
@@ -27,6 +28,20 @@ final class RiscvConstants {
     /** The immediate of the {@code lui} or {@code auipc} that gives the rest. */
     static long high(long value) {
         return Bits.zeroExtend((value - low(value)) >> IMMEDIATE_BITS, UPPER_BITS);
+    }
+
+    /** Hands each instruction that builds the value in a register, with its operands, to {@code writer}. */
+    static void write(int register, long value, BiConsumer<Opcode, long[]> writer) {
+        int source = RiscvRegisters.ZERO;
+        for (Step step : steps(value)) {
+            boolean hasSource = step.opcode() != RiscvOpcodes.LUI;
+            writer.accept(
+                    step.opcode(),
+                    hasSource
+                            ? new long[] {register, source, step.immediate()}
+                            : new long[] {register, step.immediate()});
+            source = register;
+        }
     }
 
     static List<Step> steps(long value) {

@@ -6,8 +6,9 @@ import static dev.lathe.targets.riscv.RiscvRegisters.SP;
 import static dev.lathe.targets.riscv.RiscvRegisters.ZERO;
 
 import dev.lathe.diagnostic.UnsupportedInputException;
+import dev.lathe.emit.assembler.Assembler;
+import dev.lathe.emit.assembler.AssemblyScanner;
 import dev.lathe.ir.IrModule;
-import dev.lathe.mir.AssemblyText;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
@@ -33,15 +34,16 @@ final class RiscvEmitter extends CpuEmitter {
     private static final FrameConvention FRAME_CONVENTION = new FrameConvention(2, 1, 0, 2, -8);
     private static final int COMPRESSED_NOP = 0x0001;
 
-    RiscvEmitter() {
+    private final RiscvFeatures features;
+
+    RiscvEmitter(RiscvFeatures features) {
         super(ELF_MACHINE, Long.BYTES, FRAME_CONVENTION);
+        this.features = features;
     }
 
     @Override
     protected void writeInlineAssembly(Instruction statement, Output output) {
-        if (!statement.attachment(AssemblyText.class).text().isBlank()) {
-            throw statement.unsupported("inline assembly with instructions is not supported on RISC-V");
-        }
+        new RiscvInlineAssembly(statement, this, output).emitText();
     }
 
     @Override
@@ -62,22 +64,21 @@ final class RiscvEmitter extends CpuEmitter {
     private void expand(Instruction pseudo, Output output) {
         Opcode opcode = pseudo.opcode();
         if (opcode == RiscvOpcodes.LI) {
-            loadImmediate(pseudo.register(0), pseudo.immediate(1), output);
+            RiscvConstants.write(
+                    pseudo.register(0), pseudo.immediate(1), (step, operands) -> write(output, step, operands));
         } else if (opcode == RiscvOpcodes.CALL || opcode == RiscvOpcodes.TAIL) {
-            RiscvReferences.call(pseudo.symbol(0), opcode == RiscvOpcodes.TAIL, output);
+            RiscvReferences.call(reference(pseudo, 0), opcode == RiscvOpcodes.TAIL, output);
         } else if (opcode == RiscvOpcodes.ADDRESS) {
-            long symbol = pseudo.operand(1);
-            Expression value = Expression.of(pseudo.symbol(1), Operand.modifier(symbol), Operand.offset(symbol));
-            RiscvReferences.address(pseudo.register(0), value, output);
+            RiscvReferences.address(pseudo.register(0), reference(pseudo, 1), output);
         } else if (opcode == RiscvOpcodes.MOVE_IF || opcode == RiscvOpcodes.FLOAT_MOVE_IF) {
             Symbol after = output.newLabel();
             branchOf(pseudo, 3, true).to(after, output);
             writeCopy(pseudo.register(0), pseudo.register(2), output);
             output.define(after);
         } else if (opcode == RiscvOpcodes.COMPARE_EXCHANGE_W) {
-            compareExchange(pseudo, RiscvOpcodes.LR_W, RiscvOpcodes.SC_W, output);
+            compareExchange(pseudo, RiscvOpcodes.LR_W, RiscvOpcodes.SC_W_RELEASE, output);
         } else if (opcode == RiscvOpcodes.COMPARE_EXCHANGE_D) {
-            compareExchange(pseudo, RiscvOpcodes.LR_D, RiscvOpcodes.SC_D, output);
+            compareExchange(pseudo, RiscvOpcodes.LR_D, RiscvOpcodes.SC_D_RELEASE, output);
         } else if (opcode == RiscvOpcodes.PROBE_LOOP) {
             probeLoop(pseudo.register(0), pseudo.register(1), output);
         } else if (opcode != RiscvOpcodes.COMPILER_BARRIER) {
@@ -97,18 +98,6 @@ final class RiscvEmitter extends CpuEmitter {
         }
     }
 
-    private static void loadImmediate(int register, long value, Output output) {
-        int source = ZERO;
-        for (RiscvConstants.Step step : RiscvConstants.steps(value)) {
-            if (step.opcode() == RiscvOpcodes.LUI) {
-                write(output, step.opcode(), register, step.immediate());
-            } else {
-                write(output, step.opcode(), register, source, step.immediate());
-            }
-            source = register;
-        }
-    }
-
     private static void compareExchange(Instruction exchange, Opcode reserve, Opcode store, Output output) {
         Symbol again = output.newLabel();
         Symbol done = output.newLabel();
@@ -122,10 +111,20 @@ final class RiscvEmitter extends CpuEmitter {
 
     private static void probeLoop(int limit, int step, Output output) {
         Symbol again = output.newLabel();
+        Symbol test = output.newLabel();
+        RiscvBranch.JUMP.to(test, output);
         output.define(again);
-        write(output, RiscvOpcodes.SUB, SP, SP, step);
         write(output, RiscvOpcodes.SD, ZERO, SP, 0);
-        new RiscvBranch(RiscvFormats.NOT_EQUAL, SP, limit).to(again, output);
+        output.define(test);
+        write(output, RiscvOpcodes.SUB, SP, SP, step);
+        new RiscvBranch(RiscvFormats.BELOW, limit, SP).to(again, output);
+        write(output, RiscvOpcodes.MV, SP, limit);
+        write(output, RiscvOpcodes.LD, ZERO, SP, 0);
+    }
+
+    private static Expression reference(Instruction instruction, int index) {
+        long symbol = instruction.operand(index);
+        return Expression.of(instruction.symbol(index), Operand.modifier(symbol), Operand.offset(symbol));
     }
 
     /** The branch whose condition and registers an instruction has from operand {@code first} on. */
@@ -159,7 +158,8 @@ final class RiscvEmitter extends CpuEmitter {
 
     @Override
     public void assemble(String text, ObjectOutput output) {
-        throw new UnsupportedInputException(null, "module-level assembly needs -filetype=asm on RISC-V");
+        AssemblyScanner scanner = new AssemblyScanner(() -> "<module asm>", text, RiscvInstructionParser.COMMENT);
+        Assembler.assemble(scanner, this, output, RiscvInstructionParser::new);
     }
 
     /** Any function may ask for Zba and Zbb, so the assembler is told to accept them. */
@@ -173,6 +173,9 @@ final class RiscvEmitter extends CpuEmitter {
         String abi = ModuleFlags.text(module, "target-abi");
         if (!abi.isEmpty() && !abi.equals(ABI)) {
             throw unsupportedAbi(abi);
+        }
+        if (output instanceof ObjectOutput) {
+            RiscvAttributes.write(module, features, output);
         }
     }
 

@@ -2,40 +2,93 @@ package dev.lathe.targets.riscv;
 
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.target.MachineChoice;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 
-/** The extensions beyond RV64GC, which every processor here must have. Any others are left unused. */
-record RiscvFeatures(boolean zba, boolean zbb) {
-    private static final List<String> REQUIRED = List.of("64bit", "i", "m", "a", "f", "d", "c", "zca");
-    private static final List<String> HARMLESS = List.of("b", "v", "relax", "save-restore", "unaligned-scalar-mem");
-    private static final List<String> PLAIN_PROCESSORS =
-            List.of("", "generic", "generic-rv64", "rocket-rv64", "sifive-u54", "sifive-u74");
-    private static final List<String> BIT_PROCESSORS =
-            List.of("sifive-p450", "sifive-p550", "sifive-p670", "sifive-x280", "spacemit-x60", "veyron-v1");
+/**
+ * What Lathe uses beyond RV64GC, which every processor here must have. Any other extensions are left unused.
+ *
+ * @param allowsMisaligned whether a misaligned access is fast
+ */
+record RiscvFeatures(boolean zba, boolean zbb, boolean allowsMisaligned) {
+    private static final List<String> REQUIRED =
+            List.of("64bit", "i", "m", "zmmul", "a", "zaamo", "zalrsc", "f", "d", "zicsr", "c", "zca", "zcd");
+
+    /** These take registers away, or ask for checks in the code. */
+    private static final List<String> REFUSED =
+            List.of("32bit", "e", "zfinx", "zdinx", "zcmp", "zcmt", "zce", "tagged-globals");
+
+    /** The extension B, and the profiles that include it. */
+    private static final List<String> WITH_B =
+            List.of("b", "rva22u64", "rva22s64", "rva23u64", "rva23s64", "rvb23u64", "rvb23s64");
+
+    /** Extensions and profiles, and then the names of tunings. */
+    private static final String KNOWN = "[bhqv]|[zxs][a-z0-9]+|rv[abi]\\d+[us]64|experimental.*|reserve-x\\d+|relax"
+            + "|save-restore|unaligned-.*|.*-fusion|(no|prefer|disable|optimized|short-forward)-.*|forced-atomics";
+
+    private static final List<String> PLAIN_PROCESSORS = List.of(
+            "",
+            "generic",
+            "generic-rv64",
+            "rocket",
+            "rocket-rv64",
+            "sifive-s54",
+            "sifive-s76",
+            "sifive-u54",
+            "sifive-u74",
+            "andes-ax25",
+            "andes-ax45",
+            "andes-ax45mpv",
+            "andes-nx45",
+            "syntacore-scr5-rv64");
+    private static final List<String> BIT_PROCESSORS = List.of(
+            "mips-p8700",
+            "sifive-p450",
+            "sifive-p470",
+            "sifive-p550",
+            "sifive-p670",
+            "sifive-p870",
+            "sifive-x280",
+            "sifive-x390",
+            "spacemit-x60",
+            "syntacore-scr7",
+            "tt-ascalon-d8",
+            "veyron-v1",
+            "xiangshan-kunminghu",
+            "xiangshan-nanhu");
 
     static boolean knowsProcessor(String name) {
         return PLAIN_PROCESSORS.contains(name) || BIT_PROCESSORS.contains(name);
     }
 
     static boolean knowsFeature(String name) {
-        return REQUIRED.contains(name) || HARMLESS.contains(name) || name.startsWith("z");
+        return REQUIRED.contains(name) || REFUSED.contains(name) || name.matches(KNOWN);
     }
 
-    /** A list such as {@code +zba,-zbb} changes what the processor has; its later entries win. */
-    static RiscvFeatures of(String processor, String list) {
-        Map<String, Boolean> stated = new LinkedHashMap<>();
-        for (MachineChoice.Feature entry : MachineChoice.entries(list)) {
-            stated.put(entry.name(), entry.isOn());
+    static RiscvFeatures of(MachineChoice choice) {
+        Set<String> present = new HashSet<>(REQUIRED);
+        if (BIT_PROCESSORS.contains(choice.processor())) {
+            present.addAll(List.of("zba", "zbb"));
         }
-        stated.forEach((name, isOn) -> {
-            if (isOn ? name.startsWith("reserve-x") || name.equals("e") : REQUIRED.contains(name)) {
-                throw new UnsupportedInputException(
-                        null, "the feature '" + (isOn ? "+" : "-") + name + "' is not supported: Lathe needs RV64GC");
+        List<MachineChoice.Feature> entries = choice.entries();
+        for (MachineChoice.Feature entry : entries) {
+            if (entry.isOn()) {
+                present.addAll(WITH_B.contains(entry.name()) ? List.of("zba", "zbb") : List.of(entry.name()));
+            } else {
+                present.remove(entry.name());
             }
-        });
-        boolean hasBoth = BIT_PROCESSORS.contains(processor) || stated.getOrDefault("b", false);
-        return new RiscvFeatures(stated.getOrDefault("zba", hasBoth), stated.getOrDefault("zbb", hasBoth));
+        }
+        for (MachineChoice.Feature entry : entries) {
+            String name = entry.name();
+            if (present.contains(name)
+                    ? REFUSED.contains(name) || name.startsWith("reserve-x")
+                    : REQUIRED.contains(name)) {
+                throw new UnsupportedInputException(
+                        null, "the feature '" + entry + "' is not supported: Lathe needs RV64GC");
+            }
+        }
+        return new RiscvFeatures(
+                present.contains("zba"), present.contains("zbb"), present.contains("unaligned-scalar-mem"));
     }
 }

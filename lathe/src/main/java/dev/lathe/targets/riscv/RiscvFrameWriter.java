@@ -8,11 +8,13 @@ import static dev.lathe.targets.riscv.RiscvFrameLowering.SCRATCH;
 import static dev.lathe.targets.riscv.RiscvFrameLowering.STACK_ALIGNMENT;
 import static dev.lathe.targets.riscv.RiscvRegisters.RA;
 import static dev.lathe.targets.riscv.RiscvRegisters.SP;
-import static dev.lathe.targets.riscv.RiscvRegisters.T3;
-import static dev.lathe.targets.riscv.RiscvRegisters.ZERO;
 
 import dev.lathe.diagnostic.UnsupportedInputException;
+import dev.lathe.frame.CpuFrameLowering;
 import dev.lathe.frame.FrameDemands;
+import dev.lathe.legalize.calls.FrameIntrinsics;
+import dev.lathe.mir.AssemblyText;
+import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Frame;
 import dev.lathe.mir.FrameObject;
@@ -21,6 +23,7 @@ import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
+import dev.lathe.mir.Property;
 import dev.lathe.mir.UnwindState;
 import dev.lathe.support.Bits;
 import dev.lathe.support.IntList;
@@ -35,7 +38,8 @@ import java.util.Objects;
  *
  * <pre>
  * stack parameters                          &lt;- canonical frame address
- * argument registers of a variadic function &lt;- s0, if there is a frame pointer
+ * argument registers of a variadic function,
+ *   or room for the arguments of tail calls  &lt;- s0, if there is a frame pointer
  * ra, s0 and the other saved registers
  * padding, which varies if the frame is realigned
  * objects
@@ -54,6 +58,7 @@ final class RiscvFrameWriter implements FrameLowering.Writer {
     private final FrameDemands demands;
     private final StackProbing probing;
     private final IntList saved = new IntList();
+    private final boolean popsArguments;
     private final long homeBytes;
     private final long firstStep;
     private final long size;
@@ -68,13 +73,16 @@ final class RiscvFrameWriter implements FrameLowering.Writer {
         demands = FrameDemands.of(context);
         probing = StackProbing.of(function);
         builder = new Builder(function);
+        popsArguments = function.header().convention().equals("tailcc");
         if (!function.attributes().has("naked")) {
             listSaved(contents);
         } else if (contents.size() > 0) {
             throw new UnsupportedInputException(null, "the naked function @" + function.name() + " needs a frame");
         }
         boolean hasHome = function.frame().needs(Frame.Need.ARGUMENT_HOME);
-        homeBytes = hasHome ? (long) RiscvCallingConventions.INTEGER_ARGUMENTS.size() * Long.BYTES : 0;
+        homeBytes = hasHome
+                ? (long) RiscvCallingConventions.INTEGER_ARGUMENTS.size() * Long.BYTES
+                : CpuFrameLowering.roomForTailCalls(contents);
         long top = homeBytes + (long) saved.size() * Long.BYTES;
         size = Bits.alignUp(top + contents.size(), STACK_ALIGNMENT);
         boolean isSmall = size <= SMALL_FRAME && !needsProbes();
@@ -82,7 +90,11 @@ final class RiscvFrameWriter implements FrameLowering.Writer {
     }
 
     private void listSaved(FrameLowering.Contents contents) {
-        if (contents.calls() || demands.hasFramePointer()) {
+        // The probes count with ra.
+        if (contents.calls()
+                || demands.hasFramePointer()
+                || (contents.hasAssembly() && assemblyDestroysLink())
+                || (probing.isOn() && contents.size() + SMALL_FRAME >= probing.interval())) {
             saved.add(RA);
         }
         if (demands.hasFramePointer()) {
@@ -98,17 +110,30 @@ final class RiscvFrameWriter implements FrameLowering.Writer {
         }
     }
 
+    private boolean assemblyDestroysLink() {
+        for (Block block : function.blocks()) {
+            for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
+                if (cursor.attachment() instanceof AssemblyText text
+                        && (text.otherClobbers().contains("{x1}")
+                                || text.otherClobbers().contains("{ra}"))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     private boolean isFixed() {
         return !demands.isDynamic() && !demands.realigns();
     }
 
     private boolean needsProbes() {
-        return probing.isOn() && size + demands.alignment() >= probing.interval();
+        return probing.isOn() && saved.contains(RA) && size + demands.alignment() >= probing.interval();
     }
 
     @Override
     public boolean canShrinkWrap() {
-        return size > 0 && isFixed() && homeBytes == 0 && !needsProbes();
+        return size > 0 && isFixed() && homeBytes == 0 && !popsArguments && !needsProbes();
     }
 
     /** From the canonical frame address. */
@@ -138,44 +163,38 @@ final class RiscvFrameWriter implements FrameLowering.Writer {
     private void allocateRest() {
         long rest = size - firstStep;
         if (needsProbes()) {
-            rest -= probeWholeIntervals(rest);
-        }
-        if (rest > 0) {
-            describe(add(SP, SP, -rest), SP, size);
-        }
-        if (demands.realigns()) {
-            builder.emit(RiscvOpcodes.LI, physical(SCRATCH), immediate(-demands.alignment()));
-            if (needsProbes()) {
-                touch();
+            probe(rest);
+        } else {
+            if (rest > 0) {
+                describe(add(SP, SP, -rest), SP, size);
             }
-            builder.emit(RiscvOpcodes.AND, physical(SP), physical(SP), physical(SCRATCH));
-        }
-        if (needsProbes()) {
-            touch();
+            realign(SP);
         }
         if (demands.hasBasePointer()) {
             add(BASE_POINTER, SP, 0);
         }
     }
 
-    /** Gives how far it has lowered the stack pointer. Meanwhile the unwinder goes by the loop's limit. */
-    private long probeWholeIntervals(long bytes) {
-        Instruction where = Objects.requireNonNull(builder.position());
-        probing.checkInline(where);
-        if (demands.alignment() > probing.interval()) {
-            throw where.unsupported("a probed stack cannot be aligned to more than the probes' interval on RISC-V");
+    /** A frame that is realigned has saved ra. */
+    private void realign(int register) {
+        if (!demands.realigns()) {
+            return;
         }
-        long whole = bytes - bytes % probing.interval();
-        if (whole > 0) {
-            describe(add(SCRATCH, SP, -whole), SCRATCH, firstStep + whole);
-            builder.emit(RiscvOpcodes.LI, physical(T3), immediate(probing.interval()));
-            describe(builder.emit(RiscvOpcodes.PROBE_LOOP, physical(SCRATCH), physical(T3)), SP, firstStep + whole);
+        if (RiscvConstants.fitsImmediate(-demands.alignment())) {
+            builder.emit(RiscvOpcodes.ANDI, physical(register), physical(register), immediate(-demands.alignment()));
+        } else {
+            builder.emit(RiscvOpcodes.LI, physical(RA), immediate(-demands.alignment()));
+            builder.emit(RiscvOpcodes.AND, physical(register), physical(register), physical(RA));
         }
-        return whole;
     }
 
-    private void touch() {
-        builder.emit(RiscvOpcodes.LD, physical(ZERO), physical(SP), immediate(0));
+    /** While the stack pointer moves, the unwinder goes by the loop's limit. */
+    private void probe(long bytes) {
+        probing.checkInline(Objects.requireNonNull(builder.position()));
+        describe(add(SCRATCH, SP, -bytes), SCRATCH, size);
+        realign(SCRATCH);
+        builder.emit(RiscvOpcodes.LI, physical(RA), immediate(probing.interval()));
+        describe(builder.emit(RiscvOpcodes.PROBE_LOOP, physical(SCRATCH), physical(RA)), SP, size);
     }
 
     private void describe(Instruction instruction, int base, long offset) {
@@ -201,8 +220,11 @@ final class RiscvFrameWriter implements FrameLowering.Writer {
         if (last != null) {
             last.setAttachment(afterSaving);
         }
-        if (firstStep > 0) {
-            add(SP, SP, firstStep).setAttachment(AT_ENTRY);
+        // In one step, since a tail call's arguments may lie below where the stack pointer was on entry.
+        long released =
+                firstStep + (popsArguments ? CpuFrameLowering.stackChange(Objects.requireNonNull(at.position())) : 0);
+        if (released != 0) {
+            add(SP, SP, released).setAttachment(AT_ENTRY);
         }
     }
 
@@ -254,11 +276,38 @@ final class RiscvFrameWriter implements FrameLowering.Writer {
 
     @Override
     public void finish(Instruction instruction) {
-        boolean conflicts = instruction.operation() == Operation.INLINE_ASSEMBLY
-                && ((demands.hasFramePointer() && instruction.clobbers().contains(FRAME_POINTER))
-                        || (demands.hasBasePointer() && instruction.clobbers().contains(BASE_POINTER)));
-        if (conflicts) {
-            throw instruction.unsupported("this needs a register that the function's stack frame has taken");
+        if (!instruction.isPlaced() || instruction.has(Property.RETURNS)) {
+            return;
+        }
+        if (instruction.opcode() == RiscvOpcodes.RESUME_POINT) {
+            resume(instruction);
+        } else if (instruction.opcode() == RiscvOpcodes.LONG_JUMP) {
+            RiscvFrameIntrinsics.expandLongJump(builder, instruction);
+        } else if (instruction.operation() == Operation.INLINE_ASSEMBLY) {
+            checkRegisters(instruction);
+        } else if (CpuFrameLowering.stackChange(instruction) > 0) {
+            // The outgoing area must be back in place before anything uses the stack pointer.
+            CpuFrameLowering.afterCall(builder, instruction);
+            add(SP, SP, -CpuFrameLowering.stackChange(instruction));
+        }
+    }
+
+    private void resume(Instruction point) {
+        FrameIntrinsics.expandResumePoint(builder, point);
+        if (demands.hasBasePointer()) {
+            add(BASE_POINTER, FRAME_POINTER, homeBytes - size);
+            realign(BASE_POINTER);
+        }
+    }
+
+    private void checkRegisters(Instruction assembly) {
+        for (int index = 0; index < assembly.operandCount(); index++) {
+            long operand = assembly.operand(index);
+            boolean isTaken = (demands.hasFramePointer() && Operand.plain(operand) == physical(FRAME_POINTER))
+                    || (demands.hasBasePointer() && Operand.plain(operand) == physical(BASE_POINTER));
+            if (isTaken && Operand.isDefinition(operand)) {
+                throw assembly.unsupported("this needs a register that the function's stack frame has taken");
+            }
         }
     }
 

@@ -83,7 +83,7 @@ final class RiscvLegality {
     static Legality of(RiscvFeatures features) {
         Legality.Table table = new Legality.Table(I64, List.of(I32, I64, F32, F64));
         listIntegers(table, features);
-        listMemory(table);
+        listMemory(table, features);
         listFloats(table);
         return table.finish();
     }
@@ -104,12 +104,12 @@ final class RiscvLegality {
         }
     }
 
-    private static void listMemory(Legality.Table table) {
+    private static void listMemory(Legality.Table table, RiscvFeatures features) {
         table.legal(LOAD, ZERO_EXTENDING_LOAD, SIGN_EXTENDING_LOAD, STORE)
                 .between(WORDS, List.of(I8, I16))
                 .between(I64, I32);
         // Many processors trap on a misaligned access, and leave it to the kernel.
-        table.alignedOnly(List.of(I16, I32, I64, F32, F64));
+        table.alignedOnly(features.allowsMisaligned() ? List.of() : List.of(I16, I32, I64, F32, F64));
         table.atomicsUpTo(I64.bytes());
         table.legal(COMPARE_EXCHANGE).at(WORDS);
         table.custom(RiscvLegality::lowerUpdate, ATOMIC_UPDATE).at(WORDS);

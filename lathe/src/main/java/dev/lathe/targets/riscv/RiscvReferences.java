@@ -1,6 +1,7 @@
 package dev.lathe.targets.riscv;
 
 import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Property;
 import dev.lathe.object.Expression;
 import dev.lathe.object.FixupKind;
 import dev.lathe.object.ObjectOutput;
@@ -22,16 +23,50 @@ final class RiscvReferences {
     private static final FixupKind RELATIVE_32 = new FixupKind(4, true, 57);
     private static final FixupKind PLT_32 = new FixupKind(4, true, 59);
 
+    private static final FixupKind JUMP = FixupKind.inInstruction(4, 17);
     private static final FixupKind CALL = FixupKind.inInstruction(4, 19);
     private static final FixupKind GOT_HIGH = FixupKind.inInstruction(4, 20);
     private static final FixupKind TLS_GOT_HIGH = FixupKind.inInstruction(4, 21);
     private static final FixupKind TLS_DYNAMIC_HIGH = FixupKind.inInstruction(4, 22);
     private static final FixupKind RELATIVE_HIGH = FixupKind.inInstruction(4, 23);
     private static final FixupKind RELATIVE_LOW = FixupKind.inInstruction(4, 24);
+    private static final FixupKind ABSOLUTE_HIGH = FixupKind.inInstruction(4, 26);
+    private static final FixupKind ABSOLUTE_LOW = FixupKind.inInstruction(4, 27);
     private static final FixupKind THREAD_HIGH = FixupKind.inInstruction(4, 29);
     private static final FixupKind THREAD_LOW = FixupKind.inInstruction(4, 30);
 
+    private static final int JUMP_AND_LINK = 0x6F;
+
     private RiscvReferences() {}
+
+    /** The relocation of an operator such as {@code %hi} in an instruction, or null if they do not go together. */
+    static @Nullable FixupKind highPart(String operator, Opcode opcode) {
+        if (opcode == RiscvOpcodes.LUI) {
+            return operator.equals("hi") ? ABSOLUTE_HIGH : operator.equals("tprel_hi") ? THREAD_HIGH : null;
+        }
+        return opcode != RiscvOpcodes.AUIPC
+                ? null
+                : switch (operator) {
+                    case "pcrel_hi" -> RELATIVE_HIGH;
+                    case "got_pcrel_hi" -> GOT_HIGH;
+                    case "tls_ie_pcrel_hi" -> TLS_GOT_HIGH;
+                    case "tls_gd_pcrel_hi" -> TLS_DYNAMIC_HIGH;
+                    default -> null;
+                };
+    }
+
+    /** The same for an immediate of 12 bits. A store has its bits elsewhere, and takes the next relocation. */
+    static @Nullable FixupKind lowPart(String operator, Opcode opcode) {
+        FixupKind kind = switch (operator) {
+            case "lo" -> ABSOLUTE_LOW;
+            case "pcrel_lo" -> RELATIVE_LOW;
+            case "tprel_lo" -> THREAD_LOW;
+            default -> null;
+        };
+        return kind != null && opcode.has(Property.WRITES_MEMORY)
+                ? FixupKind.inInstruction(4, kind.relocation() + 1)
+                : kind;
+    }
 
     static @Nullable FixupKind inData(int size, SymbolModifier modifier, boolean relative) {
         if (relative && size == Integer.BYTES && modifier == SymbolModifier.PLT) {
@@ -48,15 +83,28 @@ final class RiscvReferences {
         };
     }
 
-    static void call(Symbol callee, boolean isTail, Output output) {
-        if (output instanceof ObjectOutput object) {
+    /** The stubs of the procedure linkage table and the dynamic linker keep only what the C convention needs. */
+    static SymbolModifier modifierOfCall(Symbol callee, String convention) {
+        return callee.direct() || convention.equals("ccc") ? SymbolModifier.NONE : SymbolModifier.GOT;
+    }
+
+    static void call(Expression callee, boolean isTail, Output output) {
+        Opcode jump = isTail ? RiscvOpcodes.JR : RiscvOpcodes.CALL_REGISTER;
+        if (callee.modifier() == SymbolModifier.GOT) {
+            address(RiscvFrameLowering.SCRATCH, callee, output);
+            RiscvCode.write(output, jump, RiscvFrameLowering.SCRATCH);
+        } else if (output instanceof ObjectOutput object) {
             int register = isTail ? RiscvFrameLowering.SCRATCH : RiscvRegisters.RA;
-            relocated(object, CALL, Expression.of(callee), RiscvOpcodes.AUIPC, register, 0);
-            int jump = RiscvCode.encode(isTail ? RiscvOpcodes.JR : RiscvOpcodes.CALL_REGISTER, register);
-            object.code().add(jump, Integer.BYTES);
+            relocated(object, CALL, callee, RiscvOpcodes.AUIPC, register, 0);
+            object.code().add(RiscvCode.encode(jump, register), Integer.BYTES);
         } else {
-            print(output, isTail ? "tail " : "call ", Expression.of(callee), "");
+            print(output, isTail ? "tail " : "call ", callee, "");
         }
+    }
+
+    /** A {@code jal}, which only assembly text asks for. */
+    static void jump(int link, Expression target, ObjectOutput output) {
+        relocated(output, JUMP, target, RiscvRegisters.encoding(link) << 7 | JUMP_AND_LINK);
     }
 
     static void address(int register, Expression value, Output output) {
@@ -95,10 +143,13 @@ final class RiscvReferences {
         }
     }
 
-    private static void relocated(
-            ObjectOutput output, FixupKind kind, Expression value, Opcode opcode, long... operands) {
+    static void relocated(ObjectOutput output, FixupKind kind, Expression value, Opcode opcode, long... operands) {
+        relocated(output, kind, value, RiscvCode.encode(opcode, operands));
+    }
+
+    private static void relocated(ObjectOutput output, FixupKind kind, Expression value, int word) {
         output.fixup(kind, value);
-        output.code().set(output.code().size() - Integer.BYTES, RiscvCode.encode(opcode, operands), Integer.BYTES);
+        output.code().set(output.code().size() - Integer.BYTES, word, Integer.BYTES);
     }
 
     private static void print(Output output, String before, Expression value, String after) {

@@ -7,6 +7,7 @@ import static dev.lathe.mir.Operand.use;
 import dev.lathe.ir.Flags;
 import dev.lathe.ir.Ordering;
 import dev.lathe.ir.Predicate;
+import dev.lathe.mir.CallSite;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.InstructionFlags;
 import dev.lathe.mir.Literal;
@@ -250,13 +251,19 @@ abstract class RiscvSelector extends SelectionRules {
 
     // Control.
 
+    void readRegister(int register) {
+        builder.copy(rootResult(), RiscvFrameLowering.read(builder, registers.type(rootResult()), register));
+    }
+
     void transfer(Opcode direct, Opcode throughRegister) {
         Instruction callee = root().source(0);
-        if (callee.operation() == Operation.SYMBOL_ADDRESS && callee.immediate(2) == 0) {
-            replaceRoot(direct, 1, callee.operand(1));
-        } else {
+        if (callee.operation() != Operation.SYMBOL_ADDRESS || callee.immediate(2) != 0) {
             replaceRoot(throughRegister, 1, root().operand(0));
+            return;
         }
+        Symbol symbol = callee.symbol(1);
+        String convention = root().attachment(CallSite.class).convention();
+        replaceRoot(direct, 1, function.symbol(symbol, RiscvReferences.modifierOfCall(symbol, convention), 0));
     }
 
     /** Position-independent code has entries of 32 bits, counted from the table's start; other code has addresses. */

@@ -6,6 +6,7 @@ import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.RegisterSet;
+import dev.lathe.mir.StackMapSite;
 import dev.lathe.object.Expression;
 import dev.lathe.object.Output;
 import dev.lathe.object.Symbol;
@@ -13,6 +14,7 @@ import dev.lathe.object.SymbolModifier;
 import dev.lathe.support.ByteList;
 import dev.lathe.target.InstructionEmitter;
 import dev.lathe.target.StackMapSupport;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /** The calls of patchpoints and statepoints on RISC-V, which go through the scratch register. */
@@ -37,14 +39,8 @@ record RiscvStackMapSupport(InstructionEmitter emitter) implements StackMapSuppo
             throw new UnsupportedInputException(null, "a patchpoint cannot call an address of more than 48 bits");
         }
         addNops(code, ADDRESS_BYTES - steps.size() * Integer.BYTES);
-        int source = RiscvRegisters.ZERO;
-        for (RiscvConstants.Step step : steps) {
-            int word = step.opcode() == RiscvOpcodes.LUI
-                    ? RiscvCode.encode(step.opcode(), SCRATCH, step.immediate())
-                    : RiscvCode.encode(step.opcode(), SCRATCH, source, step.immediate());
-            code.add(word, Integer.BYTES);
-            source = SCRATCH;
-        }
+        RiscvConstants.write(
+                SCRATCH, address, (step, operands) -> code.add(RiscvCode.encode(step, operands), Integer.BYTES));
         code.add(RiscvCompression.of(RiscvCode.encode(RiscvOpcodes.CALL_REGISTER, SCRATCH)), Short.BYTES);
     }
 
@@ -52,7 +48,7 @@ record RiscvStackMapSupport(InstructionEmitter emitter) implements StackMapSuppo
     public void writeCallSequence(Symbol callee, Output output) {
         ByteList nops = new ByteList();
         addNops(nops, ADDRESS_BYTES - 2 * Integer.BYTES);
-        output.bytes(new String(nops.toArray(), java.nio.charset.StandardCharsets.ISO_8859_1));
+        output.bytes(new String(nops.toArray(), StandardCharsets.ISO_8859_1));
         SymbolModifier modifier = callee.direct() && !callee.mayBeNull() ? SymbolModifier.NONE : SymbolModifier.GOT;
         RiscvReferences.address(SCRATCH, Expression.of(callee, modifier, 0), output);
         RiscvCode.write(output, RiscvOpcodes.CALL_REGISTER, SCRATCH);
@@ -61,7 +57,10 @@ record RiscvStackMapSupport(InstructionEmitter emitter) implements StackMapSuppo
     @Override
     public void writeCall(Instruction statepoint, Output output) {
         if (Operand.isSymbol(statepoint.operand(0))) {
-            RiscvReferences.call(statepoint.symbol(0), false, output);
+            Symbol callee = statepoint.symbol(0);
+            SymbolModifier modifier = RiscvReferences.modifierOfCall(
+                    callee, statepoint.attachment(StackMapSite.class).call().convention());
+            RiscvReferences.call(Expression.of(callee, modifier, 0), false, output);
         } else {
             RiscvCode.write(output, RiscvOpcodes.CALL_REGISTER, statepoint.register(0));
         }

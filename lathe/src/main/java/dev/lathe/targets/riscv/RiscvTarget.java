@@ -9,7 +9,6 @@ import dev.lathe.target.CallingConventions;
 import dev.lathe.target.Costs;
 import dev.lathe.target.CpuTarget;
 import dev.lathe.target.FrameLowering;
-import dev.lathe.target.InstructionEmitter;
 import dev.lathe.target.Legality;
 import dev.lathe.target.MachineChoice;
 import dev.lathe.target.Pass;
@@ -28,11 +27,10 @@ public final class RiscvTarget extends CpuTarget {
     private static final CallingConventions CONVENTIONS = new RiscvCallingConventions();
     private static final FrameLowering FRAMES = new RiscvFrameLowering();
     private static final AllocationSupport ALLOCATION = new RiscvAllocationSupport();
-    private static final InstructionEmitter EMITTER = new RiscvEmitter();
 
     private final RiscvFeatures features;
 
-    private RiscvTarget(MachineChoice choice) {
+    private RiscvTarget(MachineChoice choice, RiscvFeatures features) {
         super(
                 choice,
                 new Parts(
@@ -43,8 +41,8 @@ public final class RiscvTarget extends CpuTarget {
                         COSTS,
                         ALLOCATION,
                         FRAMES,
-                        EMITTER));
-        features = RiscvFeatures.of(choice.processor(), choice.features());
+                        new RiscvEmitter(features)));
+        this.features = features;
     }
 
     public static RiscvTarget of(MachineChoice choice) {
@@ -54,7 +52,7 @@ public final class RiscvTarget extends CpuTarget {
         if (OTHER_ABIS.contains(choice.abi())) {
             throw RiscvEmitter.unsupportedAbi(choice.abi());
         }
-        return new RiscvTarget(choice);
+        return new RiscvTarget(choice, RiscvFeatures.of(choice));
     }
 
     /** As in llc, a name that is no ABI of this architecture is ignored, and so is {@code -float-abi}. */
@@ -86,7 +84,7 @@ public final class RiscvTarget extends CpuTarget {
 
     @Override
     protected CpuTarget variant(MachineChoice refined) {
-        return new RiscvTarget(refined);
+        return new RiscvTarget(refined, RiscvFeatures.of(refined));
     }
 
     @Override
@@ -106,7 +104,7 @@ public final class RiscvTarget extends CpuTarget {
 
     @Override
     public StackMapSupport stackMaps() {
-        return new RiscvStackMapSupport(EMITTER);
+        return new RiscvStackMapSupport(emitter());
     }
 
     @Override

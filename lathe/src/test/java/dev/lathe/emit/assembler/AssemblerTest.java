@@ -63,7 +63,7 @@ class AssemblerTest {
     private List<String> dump() {
         return Stream.of(
                         objdump("-s", "-j.text", "-j.data", "-j.mine", "-j.rodata.str1.1"),
-                        objdump("-r", "-t").filter(line -> !line.contains(" l    d")),
+                        objdump("-r", "-t").filter(line -> !line.contains(" l    d") && !line.matches(".* \\$[a-z].*")),
                         objdump("--dwarf=frames").filter(line -> line.contains("CFA=")))
                 .flatMap(lines -> lines)
                 .toList();

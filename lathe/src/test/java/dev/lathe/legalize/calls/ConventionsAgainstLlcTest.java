@@ -36,69 +36,85 @@ class ConventionsAgainstLlcTest {
             { half, half, half }; [4 x half]; { x86_fp80, x86_fp80 }; \
             { i128, <4 x float>, double }; [3 x fp128]""".split("; ", -1));
 
-    private static final int COPIES = 9;
     private static final int STRIDE = 64;
 
+    private List<String> types = TYPES;
+    private int copies;
+
+    /** RISC-V's {@code fastcc} is llc's only as far as the registers last. */
     @ParameterizedTest
-    @CsvSource({"ccc, +avx", "fastcc, +sse2"})
-    void callsAndIsCalledByLlc(String convention, String feature) throws IOException {
-        assumeTrue(Files.readString(Path.of("/proc/cpuinfo")).contains(feature.substring(1)));
+    @CsvSource({"X86_64, ccc, +avx, 9", "X86_64, fastcc, +sse2, 9", "RISCV64, ccc, +c, 9", "RISCV64, fastcc, +c, 2"})
+    void callsAndIsCalledByLlc(TestTarget target, String convention, String feature, int copies) throws IOException {
+        assumeTrue(TestTarget.chosen().contains(target));
+        assumeTrue(target.isEmulated()
+                || Files.readString(Path.of("/proc/cpuinfo")).contains(feature.substring(1)));
+        this.copies = copies;
+        types = TYPES.stream().filter(target::hasTypesOf).toList();
         try (Scratch scratch = new Scratch()) {
             Path caller = Files.writeString(scratch.file("caller.ll"), caller(convention));
             Path callee = Files.writeString(scratch.file("callee.ll"), callee(convention));
-            check(scratch, feature, caller, callee);
-            check(scratch, feature, callee, caller);
+            check(target, scratch, feature, caller, callee);
+            check(target, scratch, feature, callee, caller);
         }
     }
 
-    private static void check(Scratch scratch, String feature, Path ours, Path theirs) {
-        TestTarget target = TestTarget.X86_64;
+    private void check(TestTarget target, Scratch scratch, String feature, Path ours, Path theirs) {
+
         String features = "-mattr=" + feature;
         Path object = target.compile(scratch.file("ours.o"), false, "-O2", "-relocation-model=pic", features, ours);
         Path other = scratch.file("theirs.o");
-        Commands.tool("llc-22", "-O1", "-relocation-model=pic", "-filetype=obj", features, theirs, "-o", other);
+        Commands.tool(
+                "llc-22",
+                target.flags(),
+                "-O1",
+                "-relocation-model=pic",
+                "-filetype=obj",
+                features,
+                theirs,
+                "-o",
+                other);
         int status = target.execute(target.link(scratch.file("program"), false, object, other))
                 .status();
-        String type = status > 0 && status <= TYPES.size() ? TYPES.get(status - 1) : "some type";
+        String type = status > 0 && status <= types.size() ? types.get(status - 1) : "some type";
         assertThat(status).as("%s, with our %s", type, ours.getFileName()).isZero();
     }
 
-    private static String caller(String convention) {
+    private String caller(String convention) {
         StringBuilder main = new StringBuilder("define i32 @main() {\n");
         StringBuilder text = new StringBuilder(comparisons());
-        for (int number = 1; number <= TYPES.size(); number++) {
-            String type = TYPES.get(number - 1);
-            text.append("@data%d = constant [%d x i8] [%s], align 64\n".formatted(number, COPIES * STRIDE, data(type)));
+        for (int number = 1; number <= types.size(); number++) {
+            String type = types.get(number - 1);
+            text.append("@data%d = constant [%d x i8] [%s], align 64\n".formatted(number, copies * STRIDE, data(type)));
             text.append("declare %s %s @callee%d(%s)\n".formatted(convention, type, number, parameters(type)));
             text.append("define void @caller%d() noinline {\n  %%first = add i64 0, 0\n".formatted(number));
-            for (int copy = 0; copy < COPIES; copy++) {
+            for (int copy = 0; copy < copies; copy++) {
                 text.append("  %%v%d = load volatile %s, %s\n".formatted(copy, type, place(number, copy)));
             }
             text.append("  %%r = call %s %s @callee%d(%s)\n".formatted(convention, type, number, parameters(type)));
-            text.append(expect(number, type, "%r", COPIES - 1)).append("  ret void\n}\n");
+            text.append(expect(number, type, "%r", copies - 1)).append("  ret void\n}\n");
             main.append("  call void @caller%d()\n".formatted(number));
         }
         return text + main.toString() + "  ret i32 0\n}\n";
     }
 
-    private static String callee(String convention) {
+    private String callee(String convention) {
         StringBuilder text = new StringBuilder(comparisons());
-        for (int number = 1; number <= TYPES.size(); number++) {
-            String type = TYPES.get(number - 1);
+        for (int number = 1; number <= types.size(); number++) {
+            String type = types.get(number - 1);
             text.append("@data%d = external constant [0 x i8], align 64\n".formatted(number));
             text.append("define %s %s @callee%d(%s) {\n".formatted(convention, type, number, parameters(type)));
-            for (int copy = 0; copy < COPIES; copy++) {
+            for (int copy = 0; copy < copies; copy++) {
                 text.append(expect(number, type, "%v" + copy, copy));
             }
-            text.append("  ret %s %%v%d\n}\n".formatted(type, COPIES - 1));
+            text.append("  ret %s %%v%d\n}\n".formatted(type, copies - 1));
         }
         return text.toString();
     }
 
     /** An integer comes first, so that pairs of registers and aligned stack slots meet an odd start. */
-    private static String parameters(String type) {
+    private String parameters(String type) {
         StringJoiner list = new StringJoiner(", ").add("i64 %first");
-        for (int copy = 0; copy < COPIES; copy++) {
+        for (int copy = 0; copy < copies; copy++) {
             list.add(type + " %v" + copy);
         }
         return list.toString();
@@ -138,7 +154,7 @@ class ConventionsAgainstLlcTest {
     }
 
     /** Bytes that make no float a NaN, which the x87 might change, and that leave an integer's padding clear. */
-    private static String data(String type) {
+    private String data(String type) {
         Matcher integers = Pattern.compile("(?:<(\\d+) x )?i(\\d+)>?").matcher(type);
         int bits = STRIDE * Byte.SIZE;
         if (integers.matches()) {
@@ -147,7 +163,7 @@ class ConventionsAgainstLlcTest {
         }
         Random random = new Random(1);
         StringJoiner bytes = new StringJoiner(", ");
-        for (int index = 0; index < COPIES * STRIDE; index++) {
+        for (int index = 0; index < copies * STRIDE; index++) {
             int width = Math.clamp(bits - index % STRIDE * Byte.SIZE, 0, Byte.SIZE);
             bytes.add("i8 " + Bits.zeroExtend(random.nextInt(0x40) | 0x80, width));
         }

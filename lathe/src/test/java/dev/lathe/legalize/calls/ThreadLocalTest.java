@@ -7,8 +7,10 @@ import dev.lathe.testing.TestTarget;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * All four models of thread-local storage, in a shared library and in a program that are both Lathe's. In the library
@@ -41,7 +43,7 @@ class ThreadLocalTest {
             declare i64 @bump(i64)
             declare ptr @llvm.threadlocal.address.p0(ptr)
             declare i32 @pthread_create(ptr, ptr, ptr, ptr)
-            declare i32 @pthread_join(i64, ptr)
+            declare i32 @pthread_join(ptr, ptr)
 
             define i64 @take(ptr %variable) noinline {
               %value = atomicrmw xchg ptr %variable, i64 0 monotonic
@@ -74,18 +76,30 @@ class ThreadLocalTest {
               %result = alloca ptr
               %first = call ptr @sum(ptr null)
               call i32 @pthread_create(ptr %id, ptr null, ptr @sum, ptr null)
-              %thread = load i64, ptr %id
-              call i32 @pthread_join(i64 %thread, ptr %result)
+              %thread = load ptr, ptr %id
+              call i32 @pthread_join(ptr %thread, ptr %result)
               %second = load ptr, ptr %result
               call i32 (ptr, ...) @printf(ptr @format, ptr %first, ptr %second)
               ret i32 0
             }
             """;
 
+    /** GNU ld is there only for the host. */
+    static Stream<Arguments> builds() {
+        return TestTarget.chosen().stream().flatMap(target -> {
+            String other = target.isEmulated() ? "lld" : "bfd";
+            return Stream.of(
+                    Arguments.of(target, "-O0", "lld", "pic", false),
+                    Arguments.of(target, "-O2", other, "pic", false),
+                    Arguments.of(target, "-O2", "lld", "pic", true),
+                    Arguments.of(target, "-O2", other, "static", false));
+        });
+    }
+
     @ParameterizedTest
-    @CsvSource({"-O0, lld, pic, false", "-O2, bfd, pic, false", "-O2, lld, pic, true", "-O2, bfd, static, false"})
-    void eachThreadHasItsOwn(String level, String linker, String model, boolean viaAssembly) throws IOException {
-        TestTarget target = TestTarget.X86_64;
+    @MethodSource("builds")
+    void eachThreadHasItsOwn(TestTarget target, String level, String linker, String model, boolean viaAssembly)
+            throws IOException {
         try (Scratch scratch = new Scratch()) {
             Path librarySource = Files.writeString(scratch.file("library.ll"), LIBRARY);
             Path programSource = Files.writeString(scratch.file("program.ll"), PROGRAM);
