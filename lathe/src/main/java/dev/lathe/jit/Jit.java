@@ -23,11 +23,11 @@ import java.util.Objects;
  * modules, then in the libraries, and last in libc, libm, libgcc_s, libstdc++ and libatomic.
  */
 public final class Jit {
-    private final Settings settings;
+    private final Loader.OnDemand loaders;
     private final Imports imports;
 
-    private Jit(Settings settings, Imports imports) {
-        this.settings = settings;
+    private Jit(Loader.OnDemand loaders, Imports imports) {
+        this.loaders = loaders;
         this.imports = imports;
     }
 
@@ -38,7 +38,8 @@ public final class Jit {
 
     /** {@return a JIT with a compiler's options} Unless that names a processor, code is made for this computer's. */
     public static Jit of(Compiler compiler) {
-        return new Jit(((SettingsSource) compiler).settings(Settings.Format.OBJECT, true), Imports.NONE);
+        Settings settings = ((SettingsSource) compiler).settings(Settings.Format.OBJECT, true);
+        return new Jit(new Loader.OnDemand(settings), Imports.NONE);
     }
 
     /** {@return a copy in which a name stands for native memory or code} The caller keeps that alive. */
@@ -46,7 +47,7 @@ public final class Jit {
         if (!address.isNative()) {
             throw new IllegalArgumentException("'" + name + "' must stand for native memory, not for the heap");
         }
-        return new Jit(settings, imports.withAddress(name, address));
+        return new Jit(loaders, imports.withAddress(name, address));
     }
 
     /**
@@ -57,17 +58,17 @@ public final class Jit {
      * that thread's call into the module returns.
      */
     public Jit withFunction(String name, MethodHandle method) {
-        return new Jit(settings, imports.withMethod(name, method));
+        return new Jit(loaders, imports.withMethod(name, method));
     }
 
     /** {@return a copy that links to what a module exports} That module is not freed before those that use it. */
     public Jit withModule(LoadedModule module) {
-        return new Jit(settings, imports.withModule(Objects.requireNonNull(module)));
+        return new Jit(loaders, imports.withModule(Objects.requireNonNull(module)));
     }
 
     /** {@return a copy that links to a shared library, by its path or by a name such as {@code libz.so.1}} */
     public Jit withLibrary(String library) {
-        return new Jit(settings, imports.withLibrary(Objects.requireNonNull(library)));
+        return new Jit(loaders, imports.withLibrary(Objects.requireNonNull(library)));
     }
 
     /** {@return a built module, compiled and loaded as by {@link #load(Input)}} */
@@ -82,7 +83,7 @@ public final class Jit {
      * @throws LoadException if it needs symbols that nothing defines, or if this computer cannot run it
      */
     public LoadedModule load(Input input) {
-        Loader loader = new Loader(settings);
+        Loader loader = loaders.get();
         return loader.load(((ModuleSource) input).module(loader.machine()), imports);
     }
 }

@@ -9,13 +9,33 @@ import dev.lathe.pipeline.Report;
 import dev.lathe.pipeline.Settings;
 import dev.lathe.pipeline.Targets;
 import dev.lathe.target.Target;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a module from IR to running code: compiles it, finds what it needs, maps it, and starts it. */
 final class Loader {
+    /** Makes its loader at the first load, which is when a computer that cannot run code says so, and keeps it. */
+    static final class OnDemand {
+        private final Settings wanted;
+        private @Nullable Loader loader;
+
+        OnDemand(Settings wanted) {
+            this.wanted = wanted;
+        }
+
+        synchronized Loader get() {
+            if (loader == null) {
+                loader = new Loader(wanted);
+            }
+            return loader;
+        }
+    }
+
     private final Settings settings;
     private final String hostTriple;
+    /** Kept, since its tables take longer to build than a small function takes to compile. */
+    private final Target target;
 
-    Loader(Settings wanted) {
+    private Loader(Settings wanted) {
         String host = Host.triple();
         if (host == null) {
             throw new LoadException("Lathe cannot load code on " + System.getProperty("os.name") + " on "
@@ -30,6 +50,7 @@ final class Loader {
                 new Settings.Machine(host, "", processor, wanted.machine().features());
         settings = new Settings(
                 machine, wanted.code(), wanted.format(), wanted.threads(), wanted.inspection(), wanted.executor());
+        target = Targets.select(machine, host);
     }
 
     /** The machine for a module that names none. */
@@ -45,9 +66,9 @@ final class Loader {
 
     LoadedModule load(IrModule module, Imports imports) {
         requireHost(module.triple());
-        Target target = Targets.select(machine(), hostTriple);
+
         ImageLayout layout = new ImageLayout(
-                Compilation.image(module, settings, new Report()), target.relocationRules(), Pages.SIZE);
+                Compilation.image(module, target, settings, new Report()), target.relocationRules(), Pages.SIZE);
         Resources resources = new Resources();
         boolean loaded = false;
         try {

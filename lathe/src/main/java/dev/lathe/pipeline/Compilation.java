@@ -58,11 +58,11 @@ public final class Compilation {
     private final Map<Target, List<Pass>> passes = new ConcurrentHashMap<>();
     private final boolean stopsEarly;
 
-    private Compilation(IrModule module, Settings settings, Report report) {
+    private Compilation(IrModule module, Target chosen, Settings settings, Report report) {
         this.module = module;
         this.settings = settings;
         this.report = report;
-        Target chosen = Targets.select(settings.machine(), module.triple());
+
         target = chosen instanceof GpuTarget gpu ? gpu.forModule(module) : chosen;
         report.warnings().addAll(target.warnings());
         ModuleChecks.check(module, target);
@@ -100,14 +100,15 @@ public final class Compilation {
 
     /** The bytes of the output file. Whatever the outcome, {@code report} gets what was counted and printed. */
     public static byte[] compile(IrModule module, Settings settings, Report report) {
-        Compilation compilation = new Compilation(module, settings, report);
+        Target target = Targets.select(settings.machine(), module.triple());
+        Compilation compilation = new Compilation(module, target, settings, report);
         List<Fragment> fragments = compilation.run();
         return compilation.stopsEarly ? compilation.machineIr() : compilation.join(fragments);
     }
 
-    /** The sections, symbols and relocations that an object file would hold. */
-    public static Image image(IrModule module, Settings settings, Report report) {
-        Compilation compilation = new Compilation(module, settings, report);
+    /** The sections, symbols and relocations that an object file would hold, for the machine that the settings name. */
+    public static Image image(IrModule module, Target target, Settings settings, Report report) {
+        Compilation compilation = new Compilation(module, target, settings, report);
         return compilation.emitter.image(compilation.run());
     }
 
