@@ -34,7 +34,7 @@ final class RowReader {
             "opaque");
 
     private static final Set<String> ROLES = Set.of("def", "early", "use", "update");
-    private static final Pattern PLACEHOLDER = Pattern.compile("\\{([^}]*)}");
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\{([^{}]*)}");
     private static final int LOAD_LATENCY = 4;
     private static final int LONGEST_LATENCY = 1000;
 
@@ -83,7 +83,8 @@ final class RowReader {
         while (!tokens.atEnd()) {
             readAttribute(tokens.word());
         }
-        if (encoded == isPseudo) {
+        boolean isTextOnly = machine.formats.names().isEmpty();
+        if (isPseudo ? encoded : !(encoded || isTextOnly)) {
             throw statement.error(isPseudo ? "a pseudo-instruction has no format" : row.name + " needs a format");
         }
         if (row.properties.contains("reads_memory")) {
@@ -201,17 +202,22 @@ final class RowReader {
         }
     }
 
-    /** Puts the text in lower case, so that one cell of a family serves for name and mnemonic, and numbers operands. */
+    /**
+     * Numbers the operands, and puts the text in lower case, so that one cell of a family serves for name and mnemonic.
+     * What stands between backquotes keeps its case.
+     */
     private String resolve(String template) {
-        return PLACEHOLDER
-                .matcher(template)
-                .replaceAll(placeholder -> {
-                    int index = row.indexOf(placeholder.group(1));
-                    if (index < 0) {
-                        throw statement.error("the template names " + placeholder.group() + ", which is no operand");
-                    }
-                    return "{" + index + "}";
-                })
-                .toLowerCase(Locale.ROOT);
+        String numbered = PLACEHOLDER.matcher(template).replaceAll(placeholder -> {
+            int index = row.indexOf(placeholder.group(1));
+            if (index < 0) {
+                throw statement.error("the template names " + placeholder.group() + ", which is no operand");
+            }
+            return "{" + index + "}";
+        });
+        String[] stretches = numbered.split("`", -1);
+        for (int outside = 0; outside < stretches.length; outside += 2) {
+            stretches[outside] = stretches[outside].toLowerCase(Locale.ROOT);
+        }
+        return String.join("", stretches);
     }
 }

@@ -65,7 +65,7 @@ final class ConstantEvaluator {
         return Expression.of(scalar instanceof Constant.Scalar number ? number.bits() : 0);
     }
 
-    private static Constant laneOf(Constant value, int lane) {
+    static Constant laneOf(Constant value, int lane) {
         if (value instanceof Constant.Aggregate vector) {
             return vector.elements().get(lane);
         }

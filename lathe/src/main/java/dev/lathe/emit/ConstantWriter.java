@@ -19,10 +19,14 @@ import java.util.List;
 final class ConstantWriter {
     private final DataLayout layout;
     private final ConstantEvaluator evaluator;
-    private final Output output;
+    private final ConstantSink output;
     private long pendingZeros;
 
     ConstantWriter(DataLayout layout, GlobalSymbols symbols, Output output) {
+        this(layout, symbols, ConstantSink.of(output));
+    }
+
+    ConstantWriter(DataLayout layout, GlobalSymbols symbols, ConstantSink output) {
         this.layout = layout;
         this.evaluator = new ConstantEvaluator(layout, symbols);
         this.output = output;
@@ -123,7 +127,7 @@ final class ConstantWriter {
             writeNumber(Bits.zeroExtend(result.addend(), bits), size);
         } else if (bits == size * Byte.SIZE) {
             flush();
-            output.value(result, size);
+            output.address(result, size, ConstantEvaluator.laneOf(value, lane));
         } else {
             throw ConstantEvaluator.inexpressible();
         }
@@ -169,7 +173,7 @@ final class ConstantWriter {
     }
 
     private void flush() {
-        output.fill(pendingZeros, 0);
+        output.zeros(pendingZeros);
         pendingZeros = 0;
     }
 }

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What the choice of a section must know about a variable's initial value. */
-final class Initializers {
+public final class Initializers {
     /** Who is the first to know all of a value's bytes, in position-independent code. */
     enum Filler {
         COMPILER,
@@ -99,7 +99,7 @@ final class Initializers {
     }
 
     /** The globals that a list such as {@code llvm.used} names. */
-    static List<Global> globalsOf(GlobalVariable list) {
+    public static List<Global> globalsOf(GlobalVariable list) {
         List<Global> globals = new ArrayList<>();
         if (list.initializer() instanceof Constant.Aggregate aggregate) {
             for (Constant element : aggregate.elements()) {

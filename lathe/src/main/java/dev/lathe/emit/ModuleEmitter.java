@@ -21,6 +21,7 @@ import dev.lathe.target.CodeOptions;
 import dev.lathe.target.GlobalSymbols;
 import dev.lathe.target.GpuTarget;
 import dev.lathe.target.InstructionEmitter;
+import dev.lathe.target.ModuleOutput;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.Target;
 import java.io.IOException;
@@ -33,11 +34,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 
-/**
- * Emits a module. Each definition becomes a {@link Fragment} of its own, on any thread and in any order; {@link #write}
- * then makes a file of those that are wanted. A fragment's references tell which other definitions it needs.
- */
-public final class ModuleEmitter {
+/** Emits a module of machine code, as an ELF object or as assembly for one. */
+public final class ModuleEmitter implements ModuleOutput {
     private static final Section STACK_NOTE = Section.of(".note.GNU-stack", Section.Type.PROGBITS, 0);
 
     /** The numbers of the fragments that belong to no global; the globals' follow. */
@@ -68,7 +66,7 @@ public final class ModuleEmitter {
         }
     }
 
-    /** The module's own assembly text. It is the first fragment of the file. */
+    @Override
     public Fragment moduleAssembly() {
         Output output = newOutput(OPENING);
         if (output instanceof TextOutput text) {
@@ -79,7 +77,7 @@ public final class ModuleEmitter {
         return output.finish();
     }
 
-    /** A function that has been through all passes. */
+    @Override
     public Fragment function(IrFunction function, PassContext context) {
         try {
             Output output = outputFor(function);
@@ -92,7 +90,7 @@ public final class ModuleEmitter {
         }
     }
 
-    /** A variable, an alias or an {@code ifunc} that the module defines, or one of the lists named {@code llvm.*}. */
+    @Override
     public Fragment data(Global global) {
         try {
             Output output = outputFor(global);
@@ -106,7 +104,7 @@ public final class ModuleEmitter {
         }
     }
 
-    /** Writes the file of some fragments, in their order, with the literals and declarations that they need. */
+    @Override
     public void write(List<Fragment> fragments, OutputStream stream) throws IOException {
         if (asText) {
             writeText(withClosing(fragments), stream);
@@ -115,7 +113,7 @@ public final class ModuleEmitter {
         }
     }
 
-    /** What {@link #write} would put into an object file. The emitter must not be one of text. */
+    @Override
     public Image image(List<Fragment> fragments) {
         List<ObjectFragment> parts = new ArrayList<>(fragments.size() + 1);
         for (Fragment fragment : withClosing(fragments)) {

@@ -36,7 +36,7 @@ final class SharedData {
             output.switchTo(SectionChooser.forMergeable(literal.size(), literal.alignment()));
             output.align(literal.alignment());
             output.define(symbol);
-            writeWords(literal.bytes(), output);
+            writeWords(literal.bytes(), ConstantSink.of(output));
         } else if (symbol.name().startsWith(SLOT_PREFIX)) {
             output.switchTo(SectionChooser.RELOCATED);
             defineSlot(symbol, SLOT_PREFIX, output, pointerSize);
@@ -57,7 +57,7 @@ final class SharedData {
     }
 
     /** Writes bytes as the largest numbers that they fill. */
-    static void writeWords(byte[] bytes, Output output) {
+    static void writeWords(byte[] bytes, ConstantSink output) {
         int index = 0;
         while (index < bytes.length) {
             int size = Integer.highestOneBit(Math.min(bytes.length - index, Long.BYTES));

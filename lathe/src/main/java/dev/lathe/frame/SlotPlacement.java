@@ -47,10 +47,18 @@ final class SlotPlacement {
     private long alignment = 1;
 
     SlotPlacement(PassContext context, FrameUsage usage) {
+        this(
+                context,
+                usage,
+                !usage.referrers().isEmpty() && context.target().frames().addressesFromTop(context),
+                context.target().frames().stackAlignment());
+    }
+
+    SlotPlacement(PassContext context, FrameUsage usage, boolean fromTop, int stackAlignment) {
         this.function = context.function();
         this.usage = usage;
-        this.fromTop = !usage.referrers().isEmpty() && context.target().frames().addressesFromTop(context);
-        reserveOutgoing(context.target().frames().stackAlignment());
+        this.fromTop = fromTop;
+        reserveOutgoing(stackAlignment);
         makeSlots(context.optimizes() ? SlotSharing.groups(function, usage) : List.of());
         Collections.sort(slots);
         for (Slot slot : slots) {

@@ -14,9 +14,11 @@ import dev.lathe.object.Image;
 import dev.lathe.object.TextFragment;
 import dev.lathe.target.GlobalSymbols;
 import dev.lathe.target.GpuTarget;
+import dev.lathe.target.ModuleOutput;
 import dev.lathe.target.Pass;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.Target;
+import dev.lathe.target.VirtualTarget;
 import dev.lathe.translate.ModuleTranslator;
 import dev.lathe.viewer.Journal;
 import java.io.ByteArrayOutputStream;
@@ -51,7 +53,7 @@ public final class Compilation {
     private final Target target;
     private final GlobalSymbols symbols;
     private final ModuleTranslator translator;
-    private final ModuleEmitter emitter;
+    private final ModuleOutput emitter;
     private final List<Definition> definitions = new ArrayList<>();
     private final WorkQueue<Definition> queue = new WorkQueue<>(this::compile);
     private final Demand demand;
@@ -70,8 +72,7 @@ public final class Compilation {
         stopsEarly = !settings.inspection().stopAfter().isEmpty();
         symbols = new GlobalSymbols(module, settings.code());
         translator = new ModuleTranslator(module, settings.code(), symbols);
-        emitter = new ModuleEmitter(
-                module, target, settings.code(), symbols, settings.format() == Settings.Format.ASSEMBLY);
+        emitter = newOutput(symbols);
         for (Global global : module.globals()) {
             if (!global.isDeclaration()) {
                 definitions.add(new Definition(global, definitions.size()));
@@ -96,6 +97,16 @@ public final class Compilation {
             instructions += definition.size;
         }
         return instructions;
+    }
+
+    private ModuleOutput newOutput(GlobalSymbols symbols) {
+        boolean asText = settings.format() == Settings.Format.ASSEMBLY;
+        if (!(target instanceof VirtualTarget virtual)) {
+            return new ModuleEmitter(module, target, settings.code(), symbols, asText);
+        } else if (!asText) {
+            throw VirtualTarget.onlyText();
+        }
+        return virtual.newOutput(module, symbols);
     }
 
     /** The bytes of the output file. Whatever the outcome, {@code report} gets what was counted and printed. */

@@ -41,6 +41,7 @@ import dev.lathe.target.GpuTarget;
 import dev.lathe.target.Pass;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.Target;
+import dev.lathe.target.VirtualTarget;
 import dev.lathe.translate.SwitchLowering;
 import java.util.ArrayList;
 import java.util.List;
@@ -112,7 +113,7 @@ public final class Passes {
     }
 
     private static void addSelection(List<Pass> passes, Target target) {
-        addIf(!isVirtual(target), passes, new Pass("lower-calls", 0, CallLowering::run));
+        addIf(!(target instanceof VirtualTarget), passes, new Pass("lower-calls", 0, CallLowering::run));
         passes.add(new Pass("legalize", 0, Legalizer::run));
         passes.add(new Pass("combine-legal", 1, Combiner::run));
         addIf(!(target instanceof GpuTarget), passes, new Pass("library-tail-calls", 1, LibraryTailCalls::run));
@@ -128,7 +129,7 @@ public final class Passes {
     }
 
     private static void addAllocation(List<Pass> passes, Target target) {
-        if (!isVirtual(target)) {
+        if (!(target instanceof VirtualTarget)) {
             passes.add(new Pass("sink-updates", 1, UpdateSinking::run));
             passes.add(new Pass("allocate-registers", 0, RegisterAllocator::run));
             passes.addAll(target.passes(Target.Slot.AFTER_ALLOCATION));
@@ -137,10 +138,6 @@ public final class Passes {
             passes.addAll(target.passes(Target.Slot.AFTER_LAYOUT));
             passes.add(new Pass("find-live-outs", 0, LiveOuts::run));
         }
-    }
-
-    private static boolean isVirtual(Target target) {
-        return target instanceof GpuTarget gpu && gpu.isVirtual();
     }
 
     private static void addIf(boolean condition, List<Pass> passes, Pass pass) {

@@ -3,6 +3,7 @@ package dev.lathe.pipeline;
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.target.MachineChoice;
 import dev.lathe.target.Target;
+import dev.lathe.targets.nvptx.NvptxTarget;
 import dev.lathe.targets.riscv.RiscvTarget;
 import dev.lathe.targets.x86.X86Target;
 import java.util.List;
@@ -21,7 +22,7 @@ public final class Targets {
 
     /** The architectures, as {@code -march} names them. */
     public static List<String> names() {
-        return List.of("riscv64", "x86-64");
+        return List.of("nvptx64", "riscv64", "x86-64");
     }
 
     /** The machine for a module with the given triple, which may be empty. */
@@ -41,6 +42,7 @@ public final class Targets {
                 String.join("-", parts), machine.processor(), machine.features(), machine.abi(), machine.floatAbi());
         return switch (architecture) {
             case "x86_64", "x86-64", "amd64" -> X86Target.of(machine.processor(), machine.features());
+            case "nvptx64" -> NvptxTarget.of(choice);
             case "riscv64" -> RiscvTarget.of(choice);
             default ->
                 throw new UnsupportedInputException(

@@ -57,14 +57,9 @@ public interface GpuTarget extends Target {
     /** How many bytes one instruction can load or store at an address of this space and alignment. */
     int widestAccess(int addressSpace, long alignment);
 
-    /** Whether the vendor's own compiler goes on from the output, and so allocates registers and lays out blocks. */
-    default boolean isVirtual() {
-        return false;
-    }
-
     /**
      * Passes that see the pointers and the abstract calls of generic instructions, and no casts between address spaces.
-     * A virtual machine lowers all its calls here.
+     * A {@link VirtualTarget} lowers all its calls here.
      */
     List<Pass> beforeCallLowering();
 

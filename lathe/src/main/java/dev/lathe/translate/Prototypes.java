@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Describes the values that a signature passes and returns, for the calling convention to place. */
-final class Prototypes {
+public final class Prototypes {
     private final Types types;
     private final DataLayout layout;
     /** For scalars without attributes, by {@link MachineType#index}; the plain pointer has index 0. */
@@ -23,6 +23,11 @@ final class Prototypes {
     Prototypes(Types types, DataLayout layout) {
         this.types = types;
         this.layout = layout;
+    }
+
+    /** How a function that is declared or defined so takes and gives its values. */
+    public static Prototype of(Signature signature, DataLayout layout) {
+        return new Prototypes(new Types(layout), layout).ofDefinition(signature);
     }
 
     Prototype ofDefinition(Signature signature) {

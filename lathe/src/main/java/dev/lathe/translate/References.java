@@ -4,6 +4,7 @@ import dev.lathe.diagnostic.InvalidInputException;
 import dev.lathe.ir.Constant;
 import dev.lathe.ir.Global;
 import dev.lathe.ir.GlobalAlias;
+import dev.lathe.ir.GlobalVariable;
 import dev.lathe.ir.IrBlock;
 import dev.lathe.ir.IrFunction;
 import dev.lathe.ir.Value;
@@ -12,7 +13,9 @@ import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operation;
 import dev.lathe.object.Symbol;
 import dev.lathe.object.Symbol.ThreadModel;
+import dev.lathe.target.AddressSpace;
 import dev.lathe.target.GlobalSymbols;
+import dev.lathe.target.GpuTarget;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -70,10 +73,22 @@ final class References {
     int addressOf(Global global) {
         Symbol symbol = symbolOf(global);
         MachineType type = translation.types.of(global.type());
+        if (translation.target instanceof GpuTarget && isGenericVariable(global, symbol)) {
+            MachineType inGlobalMemory = MachineType.pointer(AddressSpace.GLOBAL, type.bits());
+            int address = translation.builder.symbolAddress(inGlobalMemory, symbol, 0);
+            return translation.builder.convert(Operation.ADDRESS_SPACE_CAST, type, address);
+        }
         return symbol.threadModel() == ThreadModel.NONE
                 ? translation.builder.symbolAddress(type, symbol, 0)
                 : translation.builder.value(
                         Operation.THREAD_LOCAL_ADDRESS, type, 0, translation.function.symbol(symbol));
+    }
+
+    /** A GPU's generic address space holds nothing of its own, so such a variable lies in global memory. */
+    private static boolean isGenericVariable(Global global, Symbol symbol) {
+        return global instanceof GlobalVariable
+                && global.type().addressSpace() == AddressSpace.GENERIC
+                && symbol.threadModel() == ThreadModel.NONE;
     }
 
     int addressOf(Constant.BlockAddress address) {
