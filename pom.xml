@@ -101,6 +101,14 @@
           </configuration>
         </plugin>
         <plugin>
+          <artifactId>maven-resources-plugin</artifactId>
+          <version>3.3.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
         </plugin>
@@ -126,6 +134,13 @@
   </build>
 
   <profiles>
+    <!-- release/build turns this on, and the profile of the same name in lathe/. -->
+    <profile>
+      <id>release</id>
+      <modules>
+        <module>release</module>
+      </modules>
+    </profile>
     <!-- The linters. ./check turns them on; the launcher's own build goes without, to be quick. -->
     <profile>
       <id>lint</id>
