@@ -12,9 +12,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Keeps what is slow to get between runs: unpacked packages, and the IR made from them. */
-final class DownloadCache {
+public final class DownloadCache {
     @FunctionalInterface
-    interface Maker {
+    public interface Maker {
         /** Makes a file or a folder at {@code draft}, and may use the folder around it. */
         void make(Path draft) throws IOException;
     }
@@ -31,7 +31,7 @@ final class DownloadCache {
     }
 
     /** Makes an entry unless it exists. An interrupted run leaves none. */
-    static Path get(String name, Maker maker) {
+    public static Path get(String name, Maker maker) {
         Path path = root().resolve(name);
         synchronized (LOCKS.computeIfAbsent(name, _ -> new Object())) {
             if (!Files.exists(path)) {
@@ -62,7 +62,7 @@ final class DownloadCache {
      * @param archive the path of an archive in the package, followed by patterns for the members that are wanted of it;
      *     or nothing, for the files of the package itself
      */
-    static Path debianPackage(String name, List<String> archive) {
+    public static Path debianPackage(String name, List<String> archive) {
         return get("packages/" + name, draft -> {
             Path folder = Objects.requireNonNull(Files.createDirectory(draft).getParent());
             Commands.toolIn(folder, "apt-get", "download", name);

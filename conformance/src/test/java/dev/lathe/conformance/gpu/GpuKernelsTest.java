@@ -1,0 +1,51 @@
+package dev.lathe.conformance.gpu;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** Lathe's builds of kernels compute the right results in the simulators. */
+@Execution(ExecutionMode.CONCURRENT)
+final class GpuKernelsTest {
+    private static final List<Gpu> GPUS = List.of(Gpu.SM_80);
+
+    @TestFactory
+    Stream<DynamicTest> testKernels() {
+        return KernelTests.of(SourceKernel.all(), GPUS, Backend.LATHE, Backend.LATHE_O0);
+    }
+
+    @TestFactory
+    Stream<DynamicTest> aSampleOfRandomKernels() {
+        return KernelTests.of(RandomKernels.between(0, 50), GPUS, Backend.LATHE, Backend.LATHE_O0);
+    }
+
+    @Tag("slow")
+    @TestFactory
+    Stream<DynamicTest> testKernelsForSm90() {
+        return KernelTests.of(SourceKernel.all(), List.of(Gpu.SM_90), Backend.LATHE, Backend.LATHE_O0);
+    }
+
+    @Tag("slow")
+    @TestFactory
+    Stream<DynamicTest> testKernelsThatClangLeftUnoptimized() {
+        List<SourceKernel> kernels =
+                SourceKernel.all().stream().map(SourceKernel::unoptimized).toList();
+        return KernelTests.of(kernels, GPUS, Backend.LATHE, Backend.LATHE_O0);
+    }
+
+    @Tag("slow")
+    @TestFactory
+    Stream<DynamicTest> twoThousandRandomKernels() {
+        return KernelTests.of(RandomKernels.between(0, 2000), GPUS, Backend.LATHE, Backend.LATHE_O0);
+    }
+
+    @Tag("slow")
+    @TestFactory
+    Stream<DynamicTest> clblastGivesTheResultsOfLlcsBuilds() {
+        return KernelTests.of(ClblastRoutine.all(), GPUS, Backend.LATHE, Backend.LATHE_O0);
+    }
+}
