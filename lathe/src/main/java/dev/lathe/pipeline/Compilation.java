@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /**
  * Compiles one module, on a pool of threads.
@@ -57,10 +58,13 @@ public final class Compilation {
     private final List<Definition> definitions = new ArrayList<>();
     private final WorkQueue<Definition> queue = new WorkQueue<>(this::compile);
     private final Demand demand;
+    private final Function<Target, List<Pass>> pipeline;
     private final Map<Target, List<Pass>> passes = new ConcurrentHashMap<>();
     private final boolean stopsEarly;
 
-    private Compilation(IrModule module, Target chosen, Settings settings, Report report) {
+    private Compilation(
+            IrModule module, Target chosen, Settings settings, Report report, Function<Target, List<Pass>> pipeline) {
+        this.pipeline = pipeline;
         this.module = module;
         this.settings = settings;
         this.report = report;
@@ -68,7 +72,7 @@ public final class Compilation {
         target = chosen instanceof GpuTarget gpu ? gpu.forModule(module) : chosen;
         report.warnings().addAll(target.warnings());
         ModuleChecks.check(module, target);
-        PassNames.check(settings.inspection(), Passes.of(target));
+        PassNames.check(settings.inspection(), pipeline.apply(target));
         stopsEarly = !settings.inspection().stopAfter().isEmpty();
         symbols = new GlobalSymbols(module, settings.code());
         translator = new ModuleTranslator(module, settings.code(), symbols);
@@ -111,15 +115,21 @@ public final class Compilation {
 
     /** The bytes of the output file. Whatever the outcome, {@code report} gets what was counted and printed. */
     public static byte[] compile(IrModule module, Settings settings, Report report) {
+        return compile(module, settings, report, Passes::of);
+    }
+
+    /** Compiles with another list of passes, which is how a test shows that a pass is needed. */
+    public static byte[] compile(
+            IrModule module, Settings settings, Report report, Function<Target, List<Pass>> pipeline) {
         Target target = Targets.select(settings.machine(), module.triple());
-        Compilation compilation = new Compilation(module, target, settings, report);
+        Compilation compilation = new Compilation(module, target, settings, report, pipeline);
         List<Fragment> fragments = compilation.run();
         return compilation.stopsEarly ? compilation.machineIr() : compilation.join(fragments);
     }
 
     /** The sections, symbols and relocations that an object file would hold, for the machine that the settings name. */
     public static Image image(IrModule module, Target target, Settings settings, Report report) {
-        Compilation compilation = new Compilation(module, target, settings, report);
+        Compilation compilation = new Compilation(module, target, settings, report, Passes::of);
         return compilation.emitter.image(compilation.run());
     }
 
@@ -249,7 +259,7 @@ public final class Compilation {
         MachineFunction translated = translator.translate(function, definition.number, machine);
         PassContext context = run.contextOf(translated, machine, translator.levelOf(function));
         run.end(context);
-        run.runAll(passes.computeIfAbsent(machine, Passes::of), context);
+        run.runAll(passes.computeIfAbsent(machine, pipeline), context);
         run.begin("emit");
         if (stopsEarly) {
             definition.text = "\n" + MirPrinter.print(translated);
