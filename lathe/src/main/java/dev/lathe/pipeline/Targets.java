@@ -3,6 +3,7 @@ package dev.lathe.pipeline;
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.target.MachineChoice;
 import dev.lathe.target.Target;
+import dev.lathe.targets.amdgpu.AmdgpuTarget;
 import dev.lathe.targets.nvptx.NvptxTarget;
 import dev.lathe.targets.riscv.RiscvTarget;
 import dev.lathe.targets.x86.X86Target;
@@ -22,7 +23,7 @@ public final class Targets {
 
     /** The architectures, as {@code -march} names them. */
     public static List<String> names() {
-        return List.of("nvptx64", "riscv64", "x86-64");
+        return List.of("amdgcn", "nvptx64", "riscv64", "x86-64");
     }
 
     /** The machine for a module with the given triple, which may be empty. */
@@ -43,6 +44,7 @@ public final class Targets {
         return switch (architecture) {
             case "x86_64", "x86-64", "amd64" -> X86Target.of(machine.processor(), machine.features());
             case "nvptx64" -> NvptxTarget.of(choice);
+            case "amdgcn" -> AmdgpuTarget.of(choice);
             case "riscv64" -> RiscvTarget.of(choice);
             default ->
                 throw new UnsupportedInputException(
