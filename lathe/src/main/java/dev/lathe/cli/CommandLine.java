@@ -116,7 +116,8 @@ final class CommandLine {
                         value(Flag.SYNTAX).equals("intel"),
                         isSet(Flag.VERIFY),
                         /* inProcess= */ false,
-                        value(Flag.PATCHPOINT_LIVENESS).isEmpty() || isSet(Flag.PATCHPOINT_LIVENESS)),
+                        value(Flag.PATCHPOINT_LIVENESS).isEmpty() || isSet(Flag.PATCHPOINT_LIVENESS),
+                        Integer.parseInt(values.getOrDefault(Flag.DWARF_VERSION, "0"))),
                 writesAssembly() ? Settings.Format.ASSEMBLY : Settings.Format.OBJECT,
                 threads(),
                 new Settings.Inspection(

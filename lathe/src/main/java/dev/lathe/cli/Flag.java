@@ -26,6 +26,7 @@ enum Flag {
     TRAP_UNREACHABLE("trap-unreachable", "", "Emit a trap for 'unreachable'"),
     PATCHPOINT_LIVENESS(
             "enable-patchpoint-liveness", "", "List the live registers of patchpoints; '=false' turns it off"),
+    DWARF_VERSION("dwarf-version", "2|3|4|5", "Override the module's version of DWARF; 2 and 3 give 4"),
     SYNTAX("x86-asm-syntax", "att|intel", "The syntax of assembly text (default att)"),
     VERIFY("verify-machineinstrs", "", "Verify the machine IR after every pass"),
     PRINT_AFTER_ALL("print-after-all", "", "Print the machine IR after every pass"),
@@ -42,7 +43,7 @@ enum Flag {
     // Scripts pass this. Only the values that say what Lathe does anyway are accepted.
     CODE_MODEL("code-model", "small|default", ""),
     // These do not change what the code does.
-    DWARF_VERSION("dwarf-version", "2|3|4|5", ""),
+
     VERBOSE_ASSEMBLY("asm-verbose", "", "");
 
     final String spelling;

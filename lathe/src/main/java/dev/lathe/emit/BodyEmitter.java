@@ -1,5 +1,6 @@
 package dev.lathe.emit;
 
+import dev.lathe.emit.debug.FunctionDebugging;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Edge;
 import dev.lathe.mir.Instruction;
@@ -34,6 +35,7 @@ final class BodyEmitter {
     private final @Nullable Onlooker onlooker;
     private final @Nullable UnwindWriter unwind;
     private final @Nullable ExceptionTable exceptions;
+    private final @Nullable FunctionDebugging debugging;
     private final @Nullable Symbol[] labels;
 
     /** By their labels, since the copies of a jump share one table. */
@@ -41,7 +43,12 @@ final class BodyEmitter {
 
     private boolean empty = true;
 
-    BodyEmitter(PassContext context, Output output, boolean unwinds, @Nullable ExceptionTable exceptions) {
+    BodyEmitter(
+            PassContext context,
+            Output output,
+            boolean unwinds,
+            @Nullable ExceptionTable exceptions,
+            @Nullable FunctionDebugging debugging) {
         this.function = context.function();
         this.target = context.target();
         this.machine = context.target().emitter();
@@ -50,6 +57,7 @@ final class BodyEmitter {
         this.onlooker = context.onlooker();
         this.unwind = unwinds ? new UnwindWriter(context, output) : null;
         this.exceptions = exceptions;
+        this.debugging = debugging;
         this.labels = new Symbol[function.blockIdLimit()];
     }
 
@@ -116,6 +124,9 @@ final class BodyEmitter {
     }
 
     private void emit(Instruction instruction) {
+        if (debugging != null) {
+            debugging.before(instruction);
+        }
         switch (instruction.operation()) {
             case UNDEFINED, PARAMETERS, LANDING_PAD, LIFETIME_START, LIFETIME_END -> {}
             default -> {
@@ -132,6 +143,9 @@ final class BodyEmitter {
                 }
             }
         }
+        if (debugging != null) {
+            debugging.after(instruction);
+        }
         if (unwind != null && instruction.attachment() instanceof UnwindState state) {
             unwind.changeTo(state);
         }
@@ -139,6 +153,9 @@ final class BodyEmitter {
 
     private void close(Block block, @Nullable Block next) {
         Instruction terminator = block.terminator();
+        if (debugging != null) {
+            debugging.before(terminator);
+        }
         if (terminator.operation() == Operation.JUMP) {
             jump(block.successor(0), next);
         } else if (terminator.operation() == Operation.UNREACHABLE) {

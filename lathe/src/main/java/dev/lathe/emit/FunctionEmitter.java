@@ -2,6 +2,7 @@ package dev.lathe.emit;
 
 import dev.lathe.diagnostic.InvalidInputException;
 import dev.lathe.diagnostic.UnsupportedInputException;
+import dev.lathe.emit.debug.FunctionDebugging;
 import dev.lathe.ir.Attributes;
 import dev.lathe.ir.IrFunction;
 import dev.lathe.ir.IrModule;
@@ -18,6 +19,7 @@ import dev.lathe.target.ModuleFlags;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.UnwindIndex;
 import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
 
 /** Emits one function: its symbol, its code, and the jump tables and exception table that belong to it. */
 final class FunctionEmitter {
@@ -44,7 +46,7 @@ final class FunctionEmitter {
         this.symbol = context.function().header().symbol();
     }
 
-    void emit() {
+    void emit(@Nullable FunctionDebugging debugging) {
         MachineFunction function = context.function();
         Section code = sections.forCode(definition);
         output.switchTo(code);
@@ -56,6 +58,9 @@ final class FunctionEmitter {
         Symbol patchSite = prefixNops + entryNops > 0 ? definedLabel() : null;
         nops(prefixNops);
         output.define(symbol);
+        if (debugging != null) {
+            debugging.open();
+        }
 
         ExceptionTable exceptions = ExceptionTable.isNeeded(definition, function)
                 ? new ExceptionTable(function, output, machine.unwindIndex() != null)
@@ -63,25 +68,31 @@ final class FunctionEmitter {
         boolean unwinds = exceptions != null || needsUnwindInformation();
         UnwindIndex index = machine.unwindIndex();
         Symbol indexed = index == null ? null : index.start(output);
-        boolean hasCallFrames = unwinds && index == null;
+        boolean unwindsByCallFrames = unwinds && index == null;
+        // A debugger finds the frame base, and the caller, by the call frame information.
+        boolean hasCallFrames = unwindsByCallFrames || debugging != null;
         if (hasCallFrames) {
             output.startFrame();
-            if (exceptions != null) {
+            if (exceptions != null && unwindsByCallFrames) {
                 exceptions.announce();
             }
         }
         patchableEntry(entryNops);
-        BodyEmitter body = new BodyEmitter(context, output, hasCallFrames, exceptions);
+        BodyEmitter body = new BodyEmitter(context, output, hasCallFrames, exceptions, debugging);
         body.emit();
         if (!output.section().equals(code)) {
             // Inline assembly has left it.
             output.switchTo(code);
         }
+        if (debugging != null) {
+            debugging.close();
+        }
         Symbol end = definedLabel();
         output.setSize(symbol, Expression.difference(end, symbol));
         if (hasCallFrames) {
             output.endFrame();
-        } else if (index != null && indexed != null) {
+        }
+        if (index != null && indexed != null) {
             if (unwinds) {
                 index.end(function, indexed, exceptions == null ? null : () -> exceptions.write(body, end), output);
             } else {
@@ -89,7 +100,7 @@ final class FunctionEmitter {
             }
         }
         emitJumpTables(body);
-        if (exceptions != null && hasCallFrames) {
+        if (exceptions != null && unwindsByCallFrames) {
             output.switchTo(sections.forExceptionTable(definition));
             exceptions.write(body, end);
         }

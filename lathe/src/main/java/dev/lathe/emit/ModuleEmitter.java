@@ -2,6 +2,8 @@ package dev.lathe.emit;
 
 import dev.lathe.diagnostic.CompileException;
 import dev.lathe.diagnostic.Position;
+import dev.lathe.emit.debug.FunctionDebugging;
+import dev.lathe.emit.debug.ModuleDebugging;
 import dev.lathe.ir.Global;
 import dev.lathe.ir.IrFunction;
 import dev.lathe.ir.IrModule;
@@ -33,6 +35,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Emits a module of machine code, as an ELF object or as assembly for one. */
 public final class ModuleEmitter implements ModuleOutput {
@@ -50,6 +53,7 @@ public final class ModuleEmitter implements ModuleOutput {
     private final boolean asText;
     private final boolean isForGpu;
     private final SectionChooser sections;
+    private final @Nullable ModuleDebugging debugging;
     private final StackMapSection stackMaps = new StackMapSection();
     private final IdentityHashMap<Global, Integer> numbers = new IdentityHashMap<>();
 
@@ -61,6 +65,7 @@ public final class ModuleEmitter implements ModuleOutput {
         this.asText = asText;
         this.isForGpu = target instanceof GpuTarget;
         this.sections = new SectionChooser(module, options);
+        this.debugging = ModuleDebugging.of(module, machine, options);
         for (Global global : module.globals()) {
             numbers.put(global, CLOSING + 1 + numbers.size());
         }
@@ -81,8 +86,12 @@ public final class ModuleEmitter implements ModuleOutput {
     public Fragment function(IrFunction function, PassContext context) {
         try {
             Output output = outputFor(function);
-            new FunctionEmitter(function, context, module, sections, output).emit();
+            FunctionDebugging described = debugging == null ? null : debugging.begin(context, output);
+            new FunctionEmitter(function, context, module, sections, output).emit(described);
             Fragment fragment = output.finish();
+            if (described != null) {
+                described.finish(fragment);
+            }
             stackMaps.add(fragment, context);
             return fragment;
         } catch (CompileException failure) {
@@ -95,10 +104,15 @@ public final class ModuleEmitter implements ModuleOutput {
         try {
             Output output = outputFor(global);
             // A group's memory is no part of the image: the machine has given its variables their addresses.
-            if (!isForGpu || global.type().addressSpace() != AddressSpace.SHARED) {
-                new DataEmitter(module.dataLayout(), symbols, sections, output).emit(global);
+            if (isForGpu && global.type().addressSpace() == AddressSpace.SHARED) {
+                return output.finish();
             }
-            return output.finish();
+            new DataEmitter(module.dataLayout(), symbols, sections, output).emit(global);
+            Fragment fragment = output.finish();
+            if (debugging != null) {
+                debugging.add(fragment, global);
+            }
+            return fragment;
         } catch (CompileException failure) {
             throw failure.orAt(global.position());
         }
@@ -166,6 +180,9 @@ public final class ModuleEmitter implements ModuleOutput {
             }
         }
         stackMaps.write(fragments, output, machine.pointerSize(), options.inProcess());
+        if (debugging != null) {
+            debugging.write(fragments, symbols, output);
+        }
         identifyProducers(output);
         machine.describeModule(module, output);
         output.switchTo(STACK_NOTE);

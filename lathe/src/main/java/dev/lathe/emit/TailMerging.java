@@ -12,6 +12,7 @@ import dev.lathe.mir.MemoryAccess;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.Property;
 import dev.lathe.mir.UnwindState;
+import dev.lathe.mir.debug.DebugTrail;
 import dev.lathe.target.PassContext;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -184,6 +185,7 @@ final class TailMerging {
     }
 
     private void replaceTail(Instruction start, Instruction twin) {
+        DebugTrail.share(twin, start);
         Block shared = twin.block();
         Builder builder = new Builder(context.function());
         if (twin.previous() != null || shared == context.function().entry() || shared.isLandingPad()) {

@@ -44,6 +44,7 @@ public final class FrameLayout {
         FrameLowering.Writer writer = context.target().frames().newWriter(context, contents);
         ShrinkWrapping.Region region = framedRegion(context, usage, writer);
         StackMapPlaces.resolve(function, writer);
+        DebugPlaces.note(context, usage, writer);
         for (Instruction referrer : usage.referrers()) {
             boolean hasFrame = !region.outside().get(referrer.block().id());
             for (int index = 0; index < referrer.operandCount(); index++) {

@@ -52,13 +52,18 @@ public final class ForwardValues {
         return definitions.indexOf(null);
     }
 
+    /** What a value stands for, once all are defined. */
+    public Value resolve(Value value) {
+        return value instanceof Argument standIn && standIn.id() <= FIRST_ID
+                ? Objects.requireNonNull(definitions.get(FIRST_ID - standIn.id()))
+                : value;
+    }
+
     /** Replaces the stand-ins, all of which are defined by now. */
     public void replaceAll() {
         for (IrInstruction user : users) {
             for (int index = 0; index < user.operandCount(); index++) {
-                if (user.operand(index) instanceof Argument standIn && standIn.id() <= FIRST_ID) {
-                    user.setOperand(index, Objects.requireNonNull(definitions.get(FIRST_ID - standIn.id())));
-                }
+                user.setOperand(index, resolve(user.operand(index)));
             }
         }
     }

@@ -1,5 +1,7 @@
 package dev.lathe.ir;
 
+import dev.lathe.ir.debug.DebugRecord;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,7 @@ public final class IrInstruction extends LocalValue {
     private final @Nullable Detail detail;
     private IrBlock[] blocks = NO_BLOCKS;
     private List<MetadataAttachment> metadata = List.of();
+    private List<DebugRecord> debugRecords = List.of();
     private int sourceOffset;
 
     public IrInstruction(IrOpcode opcode, IrType type, Value[] operands, int flags, @Nullable Detail detail) {
@@ -86,6 +89,18 @@ public final class IrInstruction extends LocalValue {
 
     public void setMetadata(List<MetadataAttachment> metadata) {
         this.metadata = metadata;
+    }
+
+    /** Those that precede it. */
+    public List<DebugRecord> debugRecords() {
+        return debugRecords;
+    }
+
+    public void addDebugRecord(DebugRecord record) {
+        if (debugRecords.isEmpty()) {
+            debugRecords = new ArrayList<>(2);
+        }
+        debugRecords.add(record);
     }
 
     /** Where the instruction starts in its function's {@link Source}. */

@@ -8,6 +8,7 @@ import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterTable;
 import dev.lathe.mir.WideIntegers;
+import dev.lathe.mir.debug.DebugTrail;
 import dev.lathe.target.Legality;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +83,10 @@ final class Values {
             parts = Arrays.copyOf(parts, registers.limit() * 3 / 2);
         }
         parts[value] = new Parts(newParts, fill);
+        DebugTrail trail = builder.function().debugTrail();
+        if (trail != null) {
+            trail.lineage().noteSplit(value, newParts);
+        }
         return value;
     }
 

@@ -95,6 +95,10 @@ public final class Builder {
         return position;
     }
 
+    public int location() {
+        return location;
+    }
+
     public void setLocation(int location) {
         this.location = location;
     }

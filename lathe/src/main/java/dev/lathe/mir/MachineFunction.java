@@ -3,6 +3,7 @@ package dev.lathe.mir;
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.ir.Attributes;
 import dev.lathe.ir.Source;
+import dev.lathe.mir.debug.DebugTrail;
 import dev.lathe.object.Symbol;
 import dev.lathe.object.SymbolModifier;
 import java.util.ArrayList;
@@ -39,6 +40,7 @@ public final class MachineFunction {
     private final Numbering<Literal> literals = new Numbering<>();
     private final Numbering<Optional<Symbol>> typeInfos = new Numbering<>();
     private final Map<Class<?>, Object> controlFlowFacts = new HashMap<>(4);
+    private @Nullable DebugTrail debugTrail;
     private Stage stage = Stage.GENERIC;
     private int blockIdLimit;
     private int instructionIdLimit;
@@ -61,8 +63,25 @@ public final class MachineFunction {
         return header.attributes();
     }
 
+    /** What the locations of its instructions stand for. */
     public Source source() {
-        return header.source();
+        return debugTrail != null ? debugTrail : header.source();
+    }
+
+    /** Where in the input the instructions with this location come from. */
+    public int inputOffsetOf(int location) {
+        return debugTrail != null ? debugTrail.point(location).offset() : location;
+    }
+
+    /** Null if it has no debug information. */
+    public @Nullable DebugTrail debugTrail() {
+        return debugTrail;
+    }
+
+    /** To be called before any instruction is made. */
+    public void setDebugTrail(DebugTrail trail) {
+        debugTrail = trail;
+        registers.lineage = trail.hasVariables() ? trail.lineage() : null;
     }
 
     public RegisterTable registers() {

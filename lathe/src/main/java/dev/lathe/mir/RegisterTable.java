@@ -1,6 +1,7 @@
 package dev.lathe.mir;
 
 import dev.lathe.diagnostic.UnsupportedInputException;
+import dev.lathe.mir.debug.Lineage;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +52,10 @@ public final class RegisterTable {
     private Entry[] entries = new Entry[64];
     private int limit = 1;
     private boolean inSsa = true;
+
+    /** Is told of replaced and erased values, if the function has variables to describe. */
+    @Nullable
+    Lineage lineage;
 
     RegisterTable(RegisterFile file) {
         this.file = file;
@@ -177,6 +182,9 @@ public final class RegisterTable {
         if (old == replacement) {
             return;
         }
+        if (lineage != null) {
+            lineage.noteReplaced(old, replacement);
+        }
         for (int use = useCount(old) - 1; use >= 0; use--) {
             user(old, use).setRegister(useOperandIndex(old, use), replacement);
         }
@@ -236,6 +244,9 @@ public final class RegisterTable {
             // A replacement may already have taken the definition over.
             if (entry.definition == instruction) {
                 entry.definition = null;
+            }
+            if (lineage != null && !instruction.isPlaced()) {
+                lineage.salvage(instruction);
             }
             return;
         }

@@ -100,6 +100,13 @@ public final class ObjectOutput implements Output {
     }
 
     @Override
+    public Mark mark() {
+        Place place = new Place();
+        piece().mark(place);
+        return new Mark(place, null, 0);
+    }
+
+    @Override
     public void assign(Symbol symbol, Expression value) {
         undefinedEntry(symbol).assigned = term(value);
     }

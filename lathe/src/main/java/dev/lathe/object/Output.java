@@ -25,6 +25,9 @@ public sealed interface Output permits ObjectOutput, TextOutput {
     /** Gives a symbol the current address. */
     void define(Symbol symbol);
 
+    /** The current address, for debug information. */
+    Mark mark();
+
     /** Gives a symbol the value of an expression. */
     void assign(Symbol symbol, Expression value);
 

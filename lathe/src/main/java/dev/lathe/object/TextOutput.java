@@ -118,6 +118,13 @@ public final class TextOutput implements Output {
     }
 
     @Override
+    public Mark mark() {
+        Symbol label = newLabel();
+        define(label);
+        return new Mark(null, label, 0);
+    }
+
+    @Override
     public void assign(Symbol symbol, Expression value) {
         directive(".set", symbol).append(", ");
         print(value);

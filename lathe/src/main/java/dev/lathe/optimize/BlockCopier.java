@@ -9,8 +9,10 @@ import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.RegisterTable;
+import dev.lathe.mir.debug.Renaming;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** Copies instructions, and remembers which new register stands for which old one. */
 final class BlockCopier {
@@ -54,6 +56,11 @@ final class BlockCopier {
     /** The register itself if it has no substitute. */
     int substituteOf(int register) {
         return substitutes.getOrDefault(register, register);
+    }
+
+    /** Makes the variables of the source take the substitutes, in a block that is a copy. */
+    void rename(Renaming variables, Block copy) {
+        new TreeMap<>(substitutes).forEach((old, substitute) -> variables.substitute(copy, old, substitute));
     }
 
     /** Appends a copy with new results to a block. A phi's copy gets no inputs. */

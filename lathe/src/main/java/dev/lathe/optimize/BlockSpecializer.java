@@ -9,6 +9,7 @@ import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.Property;
 import dev.lathe.mir.RegisterTable;
+import dev.lathe.mir.debug.Renaming;
 import dev.lathe.support.IntList;
 import dev.lathe.transform.SsaUpdater;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +20,13 @@ final class BlockSpecializer {
     private final MachineFunction function;
     private final RegisterTable registers;
     private final SsaUpdater updater;
+    private final @Nullable Renaming variables;
 
     BlockSpecializer(MachineFunction function) {
         this.function = function;
         this.registers = function.registers();
         this.updater = new SsaUpdater(function);
+        this.variables = Renaming.of(function);
     }
 
     /** Not once the budget is spent, nor where the block takes its own values from an earlier run. */
@@ -81,6 +84,9 @@ final class BlockSpecializer {
             updater.define(original, result);
             updater.define(copy, copier.substituteOf(result));
             updater.rewriteUsesOutside(original, result);
+            if (variables != null) {
+                variables.fork(original, result, copy, copier.substituteOf(result), updater::knownAtStart);
+            }
         }
     }
 }

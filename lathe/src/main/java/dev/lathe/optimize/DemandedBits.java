@@ -11,6 +11,7 @@ import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.Property;
 import dev.lathe.mir.RegisterTable;
+import dev.lathe.mir.debug.DebugTrail;
 import dev.lathe.support.Bits;
 
 /**
@@ -65,6 +66,9 @@ final class DemandedBits {
         int old = user.register(index);
         int changesBefore = changeCount;
         int value = reduce(old, demanded, registers.hasOneUse(old), depth + 1);
+        if (depth > 0 && (value != old || changeCount != changesBefore)) {
+            DebugTrail.alter(user);
+        }
         if (value != old) {
             bench.setOperand(user, index, value);
             changeCount++;
@@ -187,6 +191,7 @@ final class DemandedBits {
                 conversion.operation() == Operation.SIGN_EXTEND && readsNewBits ? 1L << (source.scalarBits() - 1) : 0;
         reduceOperand(conversion, 1, Bits.zeroExtend(demanded, source.scalarBits()) | sign, depth);
         if (!readsNewBits && canLeaveNewBitsUndefined(conversion)) {
+            DebugTrail.alter(conversion);
             conversion.setOpcode(Operation.ANY_EXTEND.opcode());
             conversion.setFlags(0);
             bits.forget(conversion.result());

@@ -11,6 +11,7 @@ import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterTable;
+import dev.lathe.mir.debug.DebugTrail;
 import dev.lathe.target.PassContext;
 import dev.lathe.transform.ControlFlowEdits;
 import java.util.ArrayList;
@@ -242,6 +243,7 @@ public final class Hoisting {
 
         private void move(Instruction instruction) {
             instruction.moveBefore(preheader.terminator());
+            DebugTrail.hoist(instruction);
             if (pressure != null && !LoopPressure.isFoldedOffset(instruction)) {
                 pressure.add(instruction.type(0));
             }

@@ -11,6 +11,7 @@ import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterTable;
+import dev.lathe.mir.debug.Renaming;
 import dev.lathe.target.PassContext;
 import dev.lathe.transform.ControlFlowEdits;
 import java.util.ArrayList;
@@ -37,8 +38,10 @@ public final class LoopUnrolling {
     private final MachineFunction function;
     private final Plan plan;
     private final Block header;
+    private final @Nullable Renaming variables;
 
-    private LoopUnrolling(MachineFunction function, Plan plan) {
+    private LoopUnrolling(MachineFunction function, Plan plan, @Nullable Renaming variables) {
+        this.variables = variables;
         this.function = function;
         this.plan = plan;
         this.header = plan.blocks.getFirst();
@@ -57,8 +60,9 @@ public final class LoopUnrolling {
             if (plans.isEmpty()) {
                 return;
             }
+            Renaming variables = Renaming.of(function);
             for (Plan plan : plans) {
-                new LoopUnrolling(function, plan).unroll();
+                new LoopUnrolling(function, plan, variables).unroll();
             }
             context.statistics().add("optimize.loops-unrolled", plans.size());
             Cleanup.run(context);
@@ -140,6 +144,9 @@ public final class LoopUnrolling {
                 } else {
                     addInputs(copier.copy(cursor, copy), cursor, copier, originalEdges);
                 }
+            }
+            if (variables != null) {
+                copier.rename(variables, copy);
             }
             for (int index = 0; block != plan.backEdge.from() && index < block.successorCount(); index++) {
                 Edge edge = block.successorEdge(index);

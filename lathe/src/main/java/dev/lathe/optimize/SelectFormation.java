@@ -8,6 +8,7 @@ import dev.lathe.mir.Edge;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
+import dev.lathe.mir.debug.DebugTrail;
 import dev.lathe.target.Costs;
 import dev.lathe.target.PassContext;
 import dev.lathe.transform.ControlFlowEdits;
@@ -155,6 +156,7 @@ public final class SelectFormation {
                 arm != head && first != null && !first.isTerminator();
                 first = arm.first()) {
             first.moveBefore(head.terminator());
+            DebugTrail.hoist(first);
         }
     }
 }

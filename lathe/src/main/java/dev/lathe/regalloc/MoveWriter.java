@@ -7,31 +7,40 @@ import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.Operand;
 import dev.lathe.target.AllocationSupport;
 import dev.lathe.target.Statistics;
+import org.jspecify.annotations.Nullable;
 
 /** Writes moves as a target's instructions, at a builder's position, and counts them. */
 final class MoveWriter {
     private final Frame frame;
     private final AllocationSupport support;
     private final Builder builder;
+    private final @Nullable DebugEffects debugging;
     private int copies;
     private int loads;
     private int stores;
     private int remade;
     private int folded;
 
-    MoveWriter(MachineFunction function, AllocationSupport support, Builder builder) {
+    MoveWriter(MachineFunction function, AllocationSupport support, Builder builder, @Nullable DebugEffects debugging) {
         this.frame = function.frame();
         this.support = support;
         this.builder = builder;
+        this.debugging = debugging;
     }
 
     void write(Move first) {
         for (Move move = first; move != null; move = move.next) {
+            if (debugging != null) {
+                debugging.beginMove(builder, move);
+            }
             if (move.recipe == null) {
                 write(move.destination, move.source, move.bytes);
             } else if (move.takesCode()) {
                 remake(move.recipe, move.destination);
             }
+        }
+        if (debugging != null) {
+            debugging.endMoves(builder);
         }
     }
 

@@ -10,6 +10,7 @@ import dev.lathe.mir.RegisterTable;
 import dev.lathe.target.AllocationSupport;
 import dev.lathe.target.PassContext;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Applies an {@link Allocation} to the code: replaces virtual registers, inserts moves, and removes phis and copies. */
 final class Rewriter {
@@ -22,6 +23,7 @@ final class Rewriter {
     private final Lifetimes lifetimes;
     private final Builder builder;
     private final MoveWriter writer;
+    private final @Nullable DebugEffects debugging;
 
     private Rewriter(PassContext context, Allocation allocation, Lifetimes lifetimes) {
         function = context.function();
@@ -32,7 +34,8 @@ final class Rewriter {
         this.lifetimes = lifetimes;
         timeline = allocation.timeline();
         builder = new Builder(function);
-        writer = new MoveWriter(function, support, builder);
+        debugging = DebugEffects.note(context, allocation, lifetimes);
+        writer = new MoveWriter(function, support, builder, debugging);
     }
 
     static void run(PassContext context, Allocation allocation, Lifetimes lifetimes) {
@@ -40,6 +43,9 @@ final class Rewriter {
         rewriter.registers.leaveSsa();
         for (int block = 0; block < rewriter.timeline.blockCount(); block++) {
             rewriter.rewriteBlock(block);
+        }
+        if (rewriter.debugging != null) {
+            rewriter.debugging.notePhis();
         }
         EdgeMoves.insert(allocation, rewriter.writer, rewriter.builder);
         rewriter.writer.report(context.statistics());

@@ -8,6 +8,7 @@ package dev.lathe.target;
  * @param verifies whether machine IR is verified after every pass, and the allocator checked
  * @param inProcess whether the code is loaded into this process, where only its own definitions are sure to be near
  * @param patchpointLiveness whether the records of patchpoints list the registers that are live after them
+ * @param dwarfVersion overrides the module's own, unless it is 0
  */
 public record CodeOptions(
         int level,
@@ -19,11 +20,12 @@ public record CodeOptions(
         boolean intelSyntax,
         boolean verifies,
         boolean inProcess,
-        boolean patchpointLiveness) {
+        boolean patchpointLiveness,
+        int dwarfVersion) {
     public static final CodeOptions DEFAULT =
             new CodeOptions(2, false, "none", false, false, false, false, false, false);
 
-    /** With the liveness of patchpoints, which only the command line turns off. */
+    /** With the liveness of patchpoints and the module's own version of DWARF, which only the command line changes. */
     public CodeOptions(
             int level,
             boolean positionIndependent,
@@ -44,6 +46,7 @@ public record CodeOptions(
                 intelSyntax,
                 verifies,
                 inProcess,
-                true);
+                true,
+                0);
     }
 }

@@ -112,6 +112,11 @@ public final class SsaUpdater {
         return atEnd[block.id()] != NO_REGISTER ? atEnd[block.id()] : valueAtStart(block);
     }
 
+    /** What an earlier question has found for the start of a block, or else {@link Operand#NO_REGISTER}. It adds no phi. */
+    public int knownAtStart(Block block) {
+        return atStart[block.id()];
+    }
+
     /** Undefined where no definition reaches. */
     public int valueAtStart(Block block) {
         int firstTouched = touchedBlocks.size();

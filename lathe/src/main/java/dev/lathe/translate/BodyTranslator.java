@@ -36,6 +36,7 @@ final class BodyTranslator {
     private final BodyOrder order;
     private final Calls calls;
     private final Branches branches;
+    private final @Nullable BodyDebugging debugging;
     /** After linking, a callee may come from another file, whose offsets mean nothing to this function. */
     private final boolean keepsLocations;
 
@@ -53,6 +54,7 @@ final class BodyTranslator {
         memory = new MemoryInstructions(translation, values, body);
         calls = new Calls(this);
         branches = new Branches(translation, values, entrances);
+        debugging = translation.debugging == null ? null : new BodyDebugging(translation, translation.debugging, this);
     }
 
     /** Where exceptions go that leave this body; null if they leave the machine function. */
@@ -99,7 +101,9 @@ final class BodyTranslator {
         boolean goesOn = true;
         for (int index = 0; goesOn && index < instructions.size(); index++) {
             IrInstruction instruction = instructions.get(index);
-            if (keepsLocations) {
+            if (debugging != null) {
+                debugging.enter(instruction, keepsLocations);
+            } else if (keepsLocations) {
                 builder.setLocation(instruction.sourceOffset());
             }
             try {

@@ -128,7 +128,7 @@ final class Entrances {
         for (int index = 0; dependsOnArrival(instructions.get(index)); index++) {
             IrInstruction phi = instructions.get(index);
             if (keepsLocations) {
-                builder.setLocation(phi.sourceOffset());
+                builder.setLocation(translation.locationAt(phi.sourceOffset()));
             }
             values.setFields(phi, isLoopHeader ? emptyPhis(phi, machineBlock) : merged(phi, entrance, machineBlock));
         }

@@ -110,7 +110,7 @@ public final class ModuleTranslator {
         Translation translation =
                 new Translation(this, outline, new MachineFunction(header, target.registers()), target, prunes);
         translation.begin(translation.function.newBlock());
-        translation.builder.setLocation(function.sourceOffset());
+        translation.builder.setLocation(translation.locationAt(function.sourceOffset()));
         Prototype prototype = translation.prototypes.ofDefinition(function.signature());
         int[] parameters = new int[prototype.parameters().size()];
         long[] operands = new long[parameters.length];

@@ -20,6 +20,7 @@ import dev.lathe.mir.Operation;
 import dev.lathe.mir.Passing;
 import dev.lathe.mir.Prototype;
 import dev.lathe.mir.RegisterTable;
+import dev.lathe.mir.debug.SourcePoint;
 import dev.lathe.object.Symbol;
 import dev.lathe.target.Target;
 import java.util.ArrayList;
@@ -51,6 +52,9 @@ final class Translation {
     /** Null where an optimizer has already made what use it could of {@code !tbaa}. */
     final @Nullable AliasTypes aliasTypes;
 
+    /** Null if the function has no debug information. */
+    final @Nullable VariableFlow debugging;
+
     /** Whether ways that cannot be taken are left out. */
     final boolean prunes;
     /** Whether a block that was left out proved to be reachable, by a side entrance of an irreducible loop. */
@@ -67,6 +71,7 @@ final class Translation {
         this.prunes = prunes;
         registers = function.registers();
         builder = new Builder(function).reusing(level > 0);
+        debugging = VariableFlow.of(root.function(), builder);
         layout = module.layout();
         types = new Types(layout);
         references = new References(this);
@@ -75,6 +80,11 @@ final class Translation {
         inlining = new Inlining(this);
         stackMaps = new StackMapCalls(this);
         aliasTypes = level > 0 && module.survey().isOptimizable(root.function()) ? new AliasTypes() : null;
+    }
+
+    /** The location for a place in the input that has no line of the source. */
+    int locationAt(int offset) {
+        return debugging == null ? offset : debugging.trail.add(new SourcePoint(offset, null, null, null, List.of()));
     }
 
     /** Gives a block its place in the layout. */
@@ -91,6 +101,9 @@ final class Translation {
     void finish() {
 
         function.setBlocks(order);
+        if (debugging != null) {
+            debugging.finish();
+        }
         stack.markExposure();
         if (level > 0) {
             branches.estimate(function);

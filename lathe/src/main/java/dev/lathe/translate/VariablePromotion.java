@@ -37,6 +37,7 @@ final class VariablePromotion {
     private final Body body;
     private final FlowGraph graph;
     private final Variables variables;
+    private final PromotedRecords records;
     private final @Nullable IntList[] phiVariables;
     private final IrBlock[] blocks;
     /** By block id: its new phis, in the order of {@link #phiVariables}. */
@@ -61,6 +62,7 @@ final class VariablePromotion {
         this.body = body;
         this.graph = graph;
         this.variables = variables;
+        records = new PromotedRecords(body, variables);
         this.phiVariables = phiVariables;
         blocks = new IrBlock[phiVariables.length];
         phis = new IrInstruction[blocks.length][];
@@ -146,8 +148,10 @@ final class VariablePromotion {
         List<IrInstruction> instructions = original.instructions();
         List<IrInstruction> kept = new ArrayList<>(instructions.size() / 2 + 1);
         for (int index = 0; index < instructions.size(); index++) {
+            records.pass(instructions.get(index), copies);
             if (!dissolve(instructions.get(index))) {
                 kept.add(copyOf(instructions.get(index)));
+                records.attachTo(kept.getLast());
             }
         }
         blocks[original.id()].setInstructions(kept);
@@ -179,6 +183,7 @@ final class VariablePromotion {
         assigned.add(variable);
         overwritten.add(current[variable]);
         current[variable] = value;
+        records.assign(variable, value);
     }
 
     private Value valueOf(Value original) {

@@ -50,7 +50,7 @@ final class InputListing {
 
     /** The line that an instruction comes from; none if that is in a callee. */
     int originOf(Instruction instruction) {
-        return lineNumbers.getOrDefault(instruction.location(), NO_LINE);
+        return lineNumbers.getOrDefault(instruction.function().inputOffsetOf(instruction.location()), NO_LINE);
     }
 
     String json() {

@@ -43,7 +43,8 @@ final class RoundTripTest {
     @Test
     void debugInformationSurvivesPrinting(@TempDir Path folder) throws IOException {
         String printed = Modules.reprint(compile(22, folder.resolve("debug.ll"), "-S", "-O1", "-g"));
-        assertThat(disassemble(Modules.assemble(printed, folder))).contains("!DISubprogram(name: \"interpret\"");
+        assertThat(disassemble(Modules.assemble(printed, folder)))
+                .contains("!DISubprogram(name: \"interpret\"", "#dbg_value(");
     }
 
     @ParameterizedTest
@@ -85,6 +86,6 @@ final class RoundTripTest {
     }
 
     private static String withoutMetadata(String text) {
-        return text.replaceAll("(?m)^!.*\n|,? ![\\w.]+ !\\d+", "");
+        return text.replaceAll("(?m)^!.*\n|,? ![\\w.]+ !\\d+|, !\\d+", "");
     }
 }

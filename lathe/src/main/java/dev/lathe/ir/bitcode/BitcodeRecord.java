@@ -69,7 +69,10 @@ final class BitcodeRecord {
 
     /** A field whose lowest bit is its sign. */
     long nextSigned() {
-        long field = next();
+        return signed(next());
+    }
+
+    static long signed(long field) {
         if ((field & 1) == 0) {
             return field >>> 1;
         }

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** What the numbers in a module's records stand for. One thread fills the tables, and then all read them. */
 final class BitcodeTables {
@@ -28,6 +29,9 @@ final class BitcodeTables {
     final Map<Long, String> metadataKinds = new HashMap<>();
     final ValueTable values = new ValueTable(null);
     final MetadataTable metadata = new MetadataTable(null);
+    /** By the number of a function that has debug nodes. They are kept, since their identity counts. */
+    final Map<Integer, MetadataTable> functionMetadata = new ConcurrentHashMap<>();
+
     /** For the number of a function among the values, the numbers of its blocks whose address is taken. */
     final Map<Long, Set<Long>> addressedBlocks = new HashMap<>();
 

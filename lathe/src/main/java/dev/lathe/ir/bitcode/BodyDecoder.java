@@ -4,7 +4,6 @@ import dev.lathe.diagnostic.CompileException;
 import dev.lathe.ir.Argument;
 import dev.lathe.ir.Body;
 import dev.lathe.ir.DataLayout;
-import dev.lathe.ir.IntrinsicUpgrade;
 import dev.lathe.ir.IrBlock;
 import dev.lathe.ir.IrFunction;
 import dev.lathe.ir.IrInstruction;
@@ -21,12 +20,8 @@ import org.jspecify.annotations.Nullable;
 /** Decodes the block of one function: its constants and metadata, its instructions, and what is attached to them. */
 final class BodyDecoder {
     private static final int DECLARE_BLOCKS = 1;
-    private static final int SAME_DEBUG_LOCATION = 33;
-    private static final int DEBUG_LOCATION = 35;
     private static final int OPERAND_BUNDLE = 55;
     private static final int BLOCK_ADDRESS_USERS = 60;
-    private static final int FIRST_DEBUG_RECORD = 61;
-    private static final int LAST_DEBUG_RECORD = 66;
 
     /**
      * Reads and verifies a body each time it is asked for one.
@@ -51,8 +46,12 @@ final class BodyDecoder {
     private final BitstreamBlock block;
     private final BodyOperands operands;
     private final MetadataDecoder metadata;
+    /** Whether an earlier reading of the body has decoded its metadata. */
+    private final boolean hasMetadata;
+
     private final CallDecoder calls;
     private final InstructionDecoder decoder;
+    private final DebugRecordDecoder debug;
     /** All of them, also those that an upgrade drops, since attachments go by this numbering. */
     private final List<IrInstruction> instructions = new ArrayList<>();
 
@@ -62,9 +61,13 @@ final class BodyDecoder {
     private BodyDecoder(Deferred place) {
         this.place = place;
         block = place.tables().open(place.extent());
-        operands = new BodyOperands(place.tables(), block.record);
+        MetadataTable known = place.tables().functionMetadata.get(place.number());
+        hasMetadata = known != null;
+        operands = new BodyOperands(
+                place.tables(), block.record, known != null ? known : new MetadataTable(place.tables().metadata));
         metadata = new MetadataDecoder(place.tables(), operands.values, operands.metadata);
         calls = new CallDecoder(operands);
+        debug = new DebugRecordDecoder(operands);
         decoder = new InstructionDecoder(operands, calls, place.layout());
     }
 
@@ -99,6 +102,10 @@ final class BodyDecoder {
             throw BitCursor.malformed("a basic block has no terminator");
         }
         operands.close();
+        debug.finish();
+        if (operands.metadata.hasDebugNodes()) {
+            place.tables().functionMetadata.put(place.number(), operands.metadata);
+        }
         for (long number : place.tables().addressedBlocks.getOrDefault((long) place.number(), Set.of())) {
             BitcodeRecord.pick(operands.blocks, number, "block").markAddressTaken();
         }
@@ -118,7 +125,7 @@ final class BodyDecoder {
     }
 
     private void decodeInnerBlock(Extent inner) {
-        if (inner.id() == BitstreamBlock.METADATA) {
+        if (inner.id() == BitstreamBlock.METADATA && !hasMetadata) {
             metadata.decode(inner);
         } else if (inner.id() == BitstreamBlock.METADATA_ATTACHMENTS) {
             BitstreamBlock attachments = place.tables().open(inner);
@@ -126,7 +133,12 @@ final class BodyDecoder {
             while (attachments.nextRecord()) {
                 // A record without the number of an instruction is about the function itself.
                 if (record.remaining() % 2 == 1) {
-                    record.nextOf(instructions, "instruction").setMetadata(metadata.restAsAttachments(record));
+                    IrInstruction instruction = record.nextOf(instructions, "instruction");
+                    List<IrInstruction.MetadataAttachment> all = metadata.restAsAttachments(record);
+                    all.addAll(0, instruction.metadata());
+                    instruction.setMetadata(all);
+                } else {
+                    place.function().setMetadata(metadata.restAsAttachments(record));
                 }
             }
         }
@@ -135,10 +147,9 @@ final class BodyDecoder {
     private void decodeRecord(int code) {
         if (code == OPERAND_BUNDLE) {
             calls.decodeBundle();
-        } else if (code != DEBUG_LOCATION
-                && code != SAME_DEBUG_LOCATION
-                && code != BLOCK_ADDRESS_USERS
-                && (code < FIRST_DEBUG_RECORD || code > LAST_DEBUG_RECORD)) {
+        } else if (DebugRecordDecoder.takes(code)) {
+            debug.decode(instructions);
+        } else if (code != BLOCK_ADDRESS_USERS) {
             append(decoder.decode());
         }
     }
@@ -154,7 +165,7 @@ final class BodyDecoder {
             operands.define(instruction);
         }
         instructions.add(instruction);
-        IntrinsicUpgrade.append(instruction, pending);
+        debug.records.append(instruction, pending);
         if (instruction.opcode().isTerminator()) {
             current.setInstructions(pending);
             pending = new ArrayList<>();

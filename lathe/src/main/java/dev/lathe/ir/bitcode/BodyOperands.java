@@ -24,11 +24,11 @@ final class BodyOperands {
 
     private final Map<Long, Argument> standIns = new HashMap<>();
 
-    BodyOperands(BitcodeTables tables, BitcodeRecord record) {
+    BodyOperands(BitcodeTables tables, BitcodeRecord record, MetadataTable metadata) {
         this.tables = tables;
         this.record = record;
         this.values = new ValueTable(tables.values);
-        this.metadata = new MetadataTable(tables.metadata);
+        this.metadata = metadata;
     }
 
     IrType type() {

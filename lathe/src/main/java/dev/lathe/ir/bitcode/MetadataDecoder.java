@@ -10,7 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Decodes a block of metadata. The specialized nodes, which are all debug information, become {@code null}. */
+/** Decodes a block of metadata.  */
 final class MetadataDecoder {
     private static final int VALUE = 2;
     private static final int TUPLE = 3;
@@ -53,7 +53,7 @@ final class MetadataDecoder {
                     }
                 }
                 case KIND, INDEX_OFFSET, INDEX -> {}
-                default -> metadata.add(Metadata.Absent.NULL);
+                default -> metadata.addDebugNode(record);
             }
         }
         metadata.checkReferences();
@@ -64,7 +64,8 @@ final class MetadataDecoder {
         record.next();
         long number = record.next();
         boolean isConstant = number < values.size() && values.get(number) instanceof Constant;
-        metadata.add(isConstant ? new Metadata.Wrapped(values.get(number)) : Metadata.Absent.NULL);
+        metadata.add(
+                isConstant ? new Metadata.Wrapped(values.get(number)) : new DebugRecordDecoder.LocalReference(number));
     }
 
     /** The blob holds the lengths as a stream of bits, and then the characters. */

@@ -44,6 +44,7 @@ final class MetadataTable {
     private final int first;
     private final List<Metadata> entries = new ArrayList<>();
     private long highestReference;
+    private boolean hasDebugNodes;
 
     MetadataTable(@Nullable MetadataTable outer) {
         this.outer = outer;
@@ -52,6 +53,16 @@ final class MetadataTable {
 
     void add(Metadata metadata) {
         entries.add(metadata);
+    }
+
+    void addDebugNode(BitcodeRecord record) {
+        DebugNodeLayout layout = DebugNodeLayout.of(record.code);
+        hasDebugNodes |= layout != null;
+        entries.add(layout == null ? Metadata.Absent.NULL : new DebugNode(this, layout, record));
+    }
+
+    boolean hasDebugNodes() {
+        return hasDebugNodes;
     }
 
     void addTuple(boolean distinct, BitcodeRecord record) {

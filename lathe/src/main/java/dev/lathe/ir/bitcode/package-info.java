@@ -3,8 +3,8 @@
  *
  * <p>A file is a stream of bits in nested blocks of records, which {@link dev.lathe.ir.bitcode.BitstreamBlock} decodes.
  * A block states its length, so the module's reader jumps over each function; a body is decoded by whichever thread
- * first asks for it. The result is the module that the text of the same file gives, but for debug information, which is
- * skipped. No count or index in the input is trusted. Diagnostics have no line, and name the global instead.
+ * first asks for it. The result is the module that the text of the same file gives, but for the fields of debug
+ * information that Lathe has no use for. No count or index in the input is trusted. Diagnostics have no line, and name the global instead.
  */
 @NullMarked
 package dev.lathe.ir.bitcode;

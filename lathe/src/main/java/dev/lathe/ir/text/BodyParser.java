@@ -3,12 +3,12 @@ package dev.lathe.ir.text;
 import dev.lathe.diagnostic.CompileException;
 import dev.lathe.ir.Argument;
 import dev.lathe.ir.Body;
-import dev.lathe.ir.IntrinsicUpgrade;
 import dev.lathe.ir.IrBlock;
 import dev.lathe.ir.IrFunction;
 import dev.lathe.ir.IrInstruction;
 import dev.lathe.ir.IrType;
 import dev.lathe.ir.IrType.MarkerType;
+import dev.lathe.ir.debug.RecordCollector;
 import dev.lathe.ir.verify.BodyVerifier;
 import dev.lathe.support.IntList;
 import java.util.ArrayList;
@@ -35,6 +35,7 @@ final class BodyParser {
     private final AttributeParser attributes;
     private final MetadataParser metadata;
     private final InstructionParser instructions;
+    private final RecordCollector records = new RecordCollector();
     private final Name definedName = new Name();
     private final List<IrInstruction> pending = new ArrayList<>();
     /** Where the argument, label or instruction that is being parsed starts. */
@@ -55,6 +56,9 @@ final class BodyParser {
             List<Argument> arguments = parseArguments();
             List<IrBlock> blocks = parseBlocks();
             locals.close();
+            if (!records.isEmpty()) {
+                records.finish(locals.forward::resolve);
+            }
             IntList taken = place.module().blockAddresses.get(place.function());
             for (int index = 0; taken != null && index < taken.size(); index++) {
                 locals.markAddressTaken(taken.get(index));
@@ -115,7 +119,7 @@ final class BodyParser {
         IrInstruction instruction;
         do {
             instruction = parseInstruction();
-            IntrinsicUpgrade.append(instruction, pending);
+            records.append(instruction, pending);
         } while (!instruction.opcode().isTerminator());
         block.setInstructions(new ArrayList<>(pending));
         return block;
@@ -124,7 +128,7 @@ final class BodyParser {
     private IrInstruction parseInstruction() {
         while (lexer.token == Token.HASH) {
             offset = lexer.start;
-            metadata.parseDebugRecord();
+            metadata.parseDebugRecord(records);
         }
         offset = lexer.start;
         boolean named = lexer.token == Token.LOCAL;

@@ -12,6 +12,8 @@ import dev.lathe.ir.Ordering;
 import dev.lathe.ir.Predicate;
 import dev.lathe.ir.Signature;
 import dev.lathe.ir.Value;
+import dev.lathe.ir.debug.DebugRecord;
+import java.util.List;
 
 /** Prints instructions, a line each. */
 final class IrInstructionPrinter {
@@ -24,6 +26,7 @@ final class IrInstructionPrinter {
     }
 
     void print(IrInstruction instruction) {
+        instruction.debugRecords().forEach(this::print);
         out.append("  ");
         if (instruction.type() != MarkerType.VOID) {
             values.printValue(instruction);
@@ -39,6 +42,23 @@ final class IrInstructionPrinter {
         }
         values.printAttachments(instruction.metadata(), ", ");
         out.append('\n');
+    }
+
+    private void print(DebugRecord record) {
+        out.append("    #dbg_").append(IrSpelling.keyword(record.kind())).append('(');
+        boolean isList = record.values().size() != 1;
+        values.printList(isList ? "!DIArgList(" : "", record.values(), isList ? "), " : ", ");
+        values.printEach(List.of(record.variable(), record.expression()), values::printValue);
+        DebugRecord.Store store = record.store();
+        if (store != null) {
+            out.append(", ");
+            values.printValue(store.id());
+            values.printList(", ", List.of(store.address()), ", ");
+            values.printValue(store.expression());
+        }
+        out.append(", ");
+        values.printValue(record.location());
+        out.append(")\n");
     }
 
     private void printOperands(IrInstruction instruction) {

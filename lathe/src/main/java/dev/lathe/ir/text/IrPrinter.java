@@ -182,8 +182,10 @@ public final class IrPrinter {
             values.printTyped(function.personality());
         }
         if (!function.isDeclaration()) {
+            // Bitcode keeps a definition's attachments with its body.
+            Body body = function.body();
             values.printAttachments(function.metadata(), " ");
-            printBody(function.body());
+            printBody(body);
         }
         out.append('\n');
     }

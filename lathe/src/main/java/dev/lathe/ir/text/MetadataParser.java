@@ -2,11 +2,14 @@ package dev.lathe.ir.text;
 
 import dev.lathe.ir.IrInstruction.MetadataAttachment;
 import dev.lathe.ir.Metadata;
+import dev.lathe.ir.debug.RecordCollector;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Parses metadata. All specialized nodes share one grammar here: a kind, and operands that may have names. */
 final class MetadataParser {
+    private static final String RECORD_PREFIX = "dbg_";
+
     private final IrValueParser values;
     private final Lexer lexer;
 
@@ -122,16 +125,19 @@ final class MetadataParser {
                         && !values.types.atOddInteger());
     }
 
-    /** Checks a record such as {@code #dbg_value(i32 %x, !7, !DIExpression(), !9)}, which Lathe then drops. */
-    void parseDebugRecord() {
-        if (!lexer.name.toString().startsWith("dbg_")) {
+    /** Parses a record such as {@code #dbg_value(i32 %x, !7, !DIExpression(), !9)}. */
+    void parseDebugRecord(RecordCollector records) {
+        String name = lexer.name.toString();
+        if (!name.startsWith(RECORD_PREFIX)) {
             throw lexer.expected("an instruction");
         }
         lexer.next();
         lexer.expect(Token.OPEN_PARENTHESIS);
+        List<Metadata> arguments = new ArrayList<>(4);
         do {
-            parse();
+            arguments.add(parse());
         } while (lexer.accept(Token.COMMA));
         lexer.expect(Token.CLOSE_PARENTHESIS);
+        records.add(name.substring(RECORD_PREFIX.length()), arguments);
     }
 }

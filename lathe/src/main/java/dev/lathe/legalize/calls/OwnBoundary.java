@@ -11,6 +11,7 @@ import dev.lathe.mir.MemoryAccess;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Passing;
 import dev.lathe.mir.Prototype;
+import dev.lathe.mir.debug.DebugTrail;
 import dev.lathe.support.IntList;
 import dev.lathe.target.CallingConventions;
 import dev.lathe.target.PassContext;
@@ -69,6 +70,8 @@ final class OwnBoundary {
         for (int index = 0; index < parts.length; index++) {
             if (isNeeded(index)) {
                 parts[index] = boundary.expect(assigned.get(index), values.get(index));
+            } else {
+                noteUnused(assigned.get(index), values.get(index));
             }
         }
         if (shape.prototype().isVariadic() && (forwardsUnnamed || !variadicStarts.isEmpty())) {
@@ -91,6 +94,17 @@ final class OwnBoundary {
     private boolean isNeeded(int index) {
         return function.registers().useCount(values.get(index)) > 0
                 || shape.arguments().values().get(index).passing().role() == Passing.Role.RESULT_ADDRESS;
+    }
+
+    /** A debugger can show such a parameter, if it arrives as it is in one register. */
+    private void noteUnused(Assignment.Value where, int value) {
+        DebugTrail trail = function.debugTrail();
+        if (trail != null
+                && where.places().size() == 1
+                && where.places().getFirst().register() > NO_REGISTER
+                && builder.type(value).bits() <= Boundary.pieceType(where).bits()) {
+            trail.lineage().noteUnusedParameter(value, where.places().getFirst().register());
+        }
     }
 
     private int receive(Boundary boundary, Assignment.Value where, int[] parts, int value) {
