@@ -51,7 +51,8 @@ final class BodyEmitter {
             @Nullable FunctionDebugging debugging) {
         this.function = context.function();
         this.target = context.target();
-        this.machine = context.target().emitter();
+        InstructionEmitter emitter = context.target().emitter();
+        this.machine = output instanceof TextOutput ? emitter.printerOf(context.function()) : emitter;
         this.trapsOnUnreachable = context.options().trapsOnUnreachable();
         this.output = output;
         this.onlooker = context.onlooker();

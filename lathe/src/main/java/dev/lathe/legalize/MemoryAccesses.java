@@ -37,7 +37,30 @@ final class MemoryAccesses {
         }
         return type.isFloat()
                 ? loadBits(type, address, access)
-                : loadInteger(instruction.operation(), type, address, access);
+                : loadInteger(kindOf(instruction), type, address, access);
+    }
+
+    /** A narrow integer may fill its register with its sign, if that is what its users ask for. */
+    private Operation kindOf(Instruction load) {
+        MachineType type = load.type(0);
+        Layout layout = code.layout(type);
+        boolean hasChoice = load.operation() == Operation.LOAD
+                && layout.kind() == Layout.Kind.WIDENED
+                && legality.has(Operation.SIGN_EXTENDING_LOAD, layout.part(), type);
+        if (!hasChoice) {
+            return load.operation();
+        }
+        int lead = 0;
+        for (int use = 0; use < code.registers().useCount(load.result()); use++) {
+            Instruction user = code.registers().user(load.result(), use);
+            lead += switch (user.operation()) {
+                case SIGN_EXTEND, ARITHMETIC_SHIFT_RIGHT, SIGNED_TO_FLOAT -> 1;
+                case ZERO_EXTEND, LOGICAL_SHIFT_RIGHT, UNSIGNED_TO_FLOAT -> -1;
+                case COMPARE -> user.predicate().isSigned() ? 1 : 0;
+                default -> 0;
+            };
+        }
+        return lead > 0 ? Operation.SIGN_EXTENDING_LOAD : Operation.LOAD;
     }
 
     private void store(int value, int address, MemoryAccess access) {

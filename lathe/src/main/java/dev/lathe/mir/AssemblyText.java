@@ -23,6 +23,20 @@ public record AssemblyText(
      */
     public static final String EXIT_CODE = "!exit";
 
+    /** Directives that can make more bytes than their text suggests. */
+    private static final List<String> EXPANDING =
+            List.of(".space", ".skip", ".zero", ".fill", ".rep", ".irp", "align", ".macro");
+
+    /** The most bytes that the text can become, at a word for each character; {@code unknown} if there is no telling. */
+    public long mostBytes(long unknown) {
+        for (String directive : EXPANDING) {
+            if (text.contains(directive)) {
+                return unknown;
+            }
+        }
+        return (long) text.length() * Integer.BYTES;
+    }
+
     public enum Form {
         REGISTER,
         /** A number, a symbol or a label. */

@@ -293,8 +293,13 @@ public final class TextOutput implements Output {
         text.append('\n');
     }
 
+    /** Whether a symbol is printed without quotes. */
+    public static boolean isPlain(String name) {
+        return isPlain(name, "$") && !name.equals(".");
+    }
+
     private void name(String name) {
-        if (isPlain(name, "$") && !name.equals(".")) {
+        if (isPlain(name)) {
             text.append(name);
         } else {
             quoted(name);

@@ -44,7 +44,35 @@ final class AccessRewrites {
             bench.setOperand(store, 0, value.register(1));
         } else if (storedBits < store.type(0).bits() && !store.type(0).isVector()) {
             demandedBits.simplifyOperand(store, 0, Bits.mask(storedBits));
+        } else if (copiesPiecemeal(value, store)) {
+            long size = Operand.use(builder.constant(
+                    bench.legality.addressType(), store.access().size()));
+            builder.emit(
+                    Operation.MEMORY_MOVE,
+                    store.operand(1),
+                    value.operand(1),
+                    size,
+                    Operand.immediate(store.access().alignment()),
+                    Operand.immediate(value.access().alignment()));
+            bench.erase(store);
         }
+    }
+
+    /** Whether a word would be put together from small loads, only to be taken apart again for small stores. */
+    private boolean copiesPiecemeal(Instruction load, Instruction store) {
+        MachineType type = store.type(0);
+        return bench.isEarly()
+                && load.next() == store
+                && isWholeLoad(load)
+                && type.bits() <= bench.legality.wordType().bits()
+                && needsPieces(
+                        type, Math.max(load.access().alignment(), store.access().alignment()))
+                && registers.hasOneUse(load.result())
+                && (load.access().addressSpace() | store.access().addressSpace()) == 0;
+    }
+
+    private boolean needsPieces(MachineType type, long alignment) {
+        return !bench.legality.allowsAccess(type, alignment);
     }
 
     /** Whether memory can be accessed as either type of a bitcast alike. */
@@ -78,6 +106,9 @@ final class AccessRewrites {
         }
         MachineType type = MachineType.integer((int) size * Byte.SIZE);
         if (move.type(0).addressSpace() != 0 || (!fills && move.type(1).addressSpace() != 0)) {
+            return;
+        }
+        if (!fills && needsPieces(type, Math.max(move.immediate(3), move.immediate(4)))) {
             return;
         }
         int value = fills

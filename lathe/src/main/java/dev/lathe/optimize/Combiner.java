@@ -100,7 +100,11 @@ public final class Combiner {
     private boolean isPromising(Instruction instruction) {
         return switch (instruction.operation()) {
             case PHI, LOAD, CALL, JUMP, RETURN, SUBTRACT, LIFETIME_START, LIFETIME_END -> false;
-            case STORE -> instruction.source(0).operation() == Operation.BITCAST;
+            case STORE ->
+                instruction.source(0).operation() == Operation.BITCAST
+                        || (instruction.source(0).operation() == Operation.LOAD
+                                && instruction.access().alignment()
+                                        < instruction.access().size());
             case ADD -> !bench.isEarly() && instruction.source(1).operation() == Operation.ADD;
             case POINTER_ADD ->
                 instruction.source(1).operation() == Operation.POINTER_ADD

@@ -16,23 +16,35 @@ final class Preferences {
     /** The pull of the register that another piece of the variable has: less than any move costs. */
     private static final float SIBLING_PULL = 1f / 128;
 
+    /** An interval with fewer uses than one in so many positions leaves the compact registers to others. */
+    private static final int SPARSE = 16 * Timeline.STEP;
+
     private final RegisterFile file;
     private final Occupancy occupancy;
     private final RegisterSet calleeSaved;
+    private final RegisterSet compact;
     private final float prologueFrequency;
     private final int[] @Nullable [] orders;
+    private final int[] @Nullable [] ordersBySize;
     private final float[] savings;
     /** The registers that have savings, the best first. */
     private final int[] favourites;
 
     private int favouriteCount;
 
-    Preferences(RegisterFile file, Occupancy occupancy, RegisterSet calleeSaved, float prologueFrequency) {
+    Preferences(
+            RegisterFile file,
+            Occupancy occupancy,
+            RegisterSet calleeSaved,
+            RegisterSet compact,
+            float prologueFrequency) {
+        this.compact = compact;
         this.prologueFrequency = prologueFrequency;
         this.file = file;
         this.occupancy = occupancy;
         this.calleeSaved = calleeSaved;
         orders = new int[file.classes().size()][];
+        ordersBySize = new int[2 * file.classes().size()][];
         savings = new float[file.limit()];
         favourites = new int[file.limit()];
     }
@@ -51,6 +63,30 @@ final class Preferences {
             addUsable(registerClass, true, usable);
             order = usable.toArray();
             orders[registerClass.id()] = order;
+        }
+        return order;
+    }
+
+    /** The {@link #order} of the interval's class, with the compact registers first or last. */
+    private int[] orderFor(Interval interval) {
+        RegisterClass registerClass = interval.variable.registerClass;
+        if (compact.isEmpty()) {
+            return order(registerClass);
+        }
+        boolean isDense = (long) interval.uses.length * SPARSE >= interval.length;
+        int index = 2 * registerClass.id() + (isDense ? 1 : 0);
+        int[] order = ordersBySize[index];
+        if (order == null) {
+            IntList sorted = new IntList(registerClass.size());
+            for (boolean isCompact : new boolean[] {isDense, !isDense}) {
+                for (int register : order(registerClass)) {
+                    if (compact.contains(register) == isCompact) {
+                        sorted.add(register);
+                    }
+                }
+            }
+            order = sorted.toArray();
+            ordersBySize[index] = order;
         }
         return order;
     }
@@ -150,7 +186,7 @@ final class Preferences {
             }
         }
         int unsaved = Operand.NO_REGISTER;
-        for (int register : order(interval.variable.registerClass)) {
+        for (int register : orderFor(interval)) {
             if (!occupancy.isUnsaved(register)) {
                 if (occupancy.isFree(interval, register)) {
                     return register;

@@ -52,8 +52,12 @@ public final class RegisterAllocator {
         Occupancy occupancy =
                 new Occupancy(file, timeline, context.target().frames().reservedRegisters(context), calleeSaved);
         SlowPath slowPath = context.optimizes() ? SlowPath.find(function, timeline) : null;
-        Preferences preferences =
-                new Preferences(file, occupancy, calleeSaved, slowPath == null ? 1 : slowPath.frequency());
+        Preferences preferences = new Preferences(
+                file,
+                occupancy,
+                calleeSaved,
+                context.target().allocation().compactRegisters(),
+                slowPath == null ? 1 : slowPath.frequency());
         Allocation allocation = new Allocation(function, timeline);
         List<Transfer> transfers = UseCollector.run(allocation, lifetimes, occupancy);
 

@@ -5,6 +5,7 @@ import dev.lathe.mir.FrameObject;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Property;
+import dev.lathe.mir.RegisterSet;
 
 /**
  * What the register allocator asks of a machine: how to move values, and which other forms an instruction has.
@@ -15,6 +16,11 @@ import dev.lathe.mir.Property;
 public interface AllocationSupport {
     /** The most that a register can hold. */
     int registerBytes(int register);
+
+    /** The registers that shorter encodings can name, if only a few can. Values with many uses get them first. */
+    default RegisterSet compactRegisters() {
+        return RegisterSet.EMPTY;
+    }
 
     /** Copies at least the low {@code bytes} between two registers, which may be of different classes. */
     void copy(Builder builder, int destination, int source, int bytes);

@@ -33,6 +33,11 @@ public interface InstructionEmitter extends Architecture {
 
     void trap(Output output);
 
+    /** The emitter for a function's text, which differs if the assembler would not lengthen jumps as far as it needs. */
+    default InstructionEmitter printerOf(MachineFunction function) {
+        return this;
+    }
+
     /** Assembles a module's own assembly text. */
     void assemble(String text, ObjectOutput output);
 

@@ -65,9 +65,11 @@ class EveryOperationTest {
         Files.writeString(folder.resolve("driver.c"), DRIVER);
         List<DynamicTest> tests = new ArrayList<>();
         for (TestTarget target : TestTarget.chosen()) {
-            List<Case> cases =
-                    all.stream().filter(each -> target.hasTypesOf(each.text())).toList();
+
             for (List<String> flags : builds(target)) {
+                List<Case> cases = all.stream()
+                        .filter(each -> target.hasTypesOf(each.text()) && !isMisjudged(each, flags))
+                        .toList();
                 String name = target.label() + " " + String.join(" ", flags);
                 if (name.matches(System.getProperty("lathe.machine", ".*"))) {
                     tests.add(DynamicTest.dynamicTest(name, () -> check(cases, run(cases, target, flags))));
@@ -75,6 +77,13 @@ class EveryOperationTest {
             }
         }
         return tests;
+    }
+
+    /** qemu 7.2 lets {@code ctzw} see the upper half of its register. */
+    private static boolean isMisjudged(Case each, List<String> flags) {
+        return flags.getLast().contains("zbb")
+                && each.text().contains("llvm.cttz")
+                && each.text().contains("trunc ");
     }
 
     /** To save time, an emulated target's further processors are tried only with the optimizer. */

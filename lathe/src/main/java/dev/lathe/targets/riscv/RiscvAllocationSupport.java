@@ -8,12 +8,18 @@ import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MemoryAccess;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
+import dev.lathe.mir.RegisterSet;
 import dev.lathe.target.AllocationSupport;
 
 /** Moves values on RISC-V. A {@code float} is moved with the ones above it that mark it as one. */
 final class RiscvAllocationSupport implements AllocationSupport {
     static boolean isFloat(int register) {
         return RiscvRegisters.FPR.contains(register);
+    }
+
+    @Override
+    public RegisterSet compactRegisters() {
+        return RiscvRegisters.POPULAR_GPR.members();
     }
 
     @Override

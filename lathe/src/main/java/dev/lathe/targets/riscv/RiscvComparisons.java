@@ -12,6 +12,8 @@ import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterTable;
+import dev.lathe.support.Bits;
+import org.jspecify.annotations.Nullable;
 
 /** Selects comparisons. There are no flags: a branch compares two registers, and other users take a 0 or a 1. */
 final class RiscvComparisons {
@@ -58,7 +60,29 @@ final class RiscvComparisons {
         return new Test(RiscvFormats.NOT_EQUAL, selector.wide(condition), zero());
     }
 
+    /** Shifts the bits of a mask that no immediate holds to the top, if it is one bit or the low ones; or else null. */
+    private @Nullable Test maskTest(Predicate predicate, int masked) {
+        Instruction and = registers.definition(masked);
+        if (!selector.absorbs(masked, Operation.AND) || !registers.isConstant(and.register(2))) {
+            return null;
+        }
+        long mask = registers.constantValue(and.register(2));
+        boolean isLow = (mask & (mask + 1)) == 0;
+        if (mask < 0 || RiscvConstants.fitsImmediate(mask) || !(isLow || Bits.isPowerOfTwo(mask))) {
+            return null;
+        }
+        int top = selector.target(
+                RiscvOpcodes.SLLI, MachineType.I64, and.operand(1), immediate(Long.numberOfLeadingZeros(mask)));
+        int isSet = isLow ? RiscvFormats.NOT_EQUAL : RiscvFormats.LESS;
+        return new Test(predicate == Predicate.NE ? isSet : RiscvBranch.inverse(isSet), top, zero());
+    }
+
     private Test integerTest(Predicate predicate, int first, int second) {
+        boolean testsZero = (predicate == Predicate.EQ || predicate == Predicate.NE) && registers.isConstant(second, 0);
+        Test ofMask = testsZero ? maskTest(predicate, first) : null;
+        if (ofMask != null) {
+            return ofMask;
+        }
         int left = selector.wide(first);
         if (predicate == Predicate.SGT && registers.isConstant(second, -1)) {
             return new Test(RiscvFormats.NOT_LESS, left, zero());

@@ -9,9 +9,13 @@ import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.emit.assembler.Assembler;
 import dev.lathe.emit.assembler.AssemblyScanner;
 import dev.lathe.ir.IrModule;
+import dev.lathe.mir.AssemblyText;
+import dev.lathe.mir.Block;
 import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
+import dev.lathe.mir.StackMapSite;
 import dev.lathe.object.Expression;
 import dev.lathe.object.FixupKind;
 import dev.lathe.object.FrameConvention;
@@ -22,6 +26,7 @@ import dev.lathe.object.SymbolModifier;
 import dev.lathe.object.TextOutput;
 import dev.lathe.support.ByteList;
 import dev.lathe.target.CpuEmitter;
+import dev.lathe.target.InstructionEmitter;
 import dev.lathe.target.ModuleFlags;
 import org.jspecify.annotations.Nullable;
 
@@ -32,13 +37,36 @@ final class RiscvEmitter extends CpuEmitter {
     private static final int ELF_MACHINE = 243;
     private static final int COMPRESSED_WITH_DOUBLE_FLOAT_ABI = 0x5;
     private static final FrameConvention FRAME_CONVENTION = new FrameConvention(2, 1, 0, 2, -8);
+    private static final int JUMP_REACH = 1 << 20;
+    private static final int LONGEST_SEQUENCE = 8 * Integer.BYTES;
     private static final int COMPRESSED_NOP = 0x0001;
 
     private final RiscvFeatures features;
 
-    RiscvEmitter(RiscvFeatures features) {
+    /** Whether text has every branch in its longest form. */
+    private final boolean branchesFar;
+
+    RiscvEmitter(RiscvFeatures features, boolean branchesFar) {
         super(ELF_MACHINE, Long.BYTES, FRAME_CONVENTION);
         this.features = features;
+        this.branchesFar = branchesFar;
+    }
+
+    /** An assembler lengthens a branch to a jump, but no jump beyond that. */
+    @Override
+    public InstructionEmitter printerOf(MachineFunction function) {
+        long bytes = 0;
+        for (Block block : function.blocks()) {
+            bytes += block.alignment();
+            for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
+                bytes += cursor.opcode().id() >= 0 && RiscvOpcodes.TABLE.encoding(cursor.opcode()) != 0
+                        ? 2 * Integer.BYTES
+                        : LONGEST_SEQUENCE;
+                bytes += cursor.attachment() instanceof StackMapSite site ? site.bytes() : 0;
+                bytes += cursor.attachment() instanceof AssemblyText assembly ? assembly.mostBytes(JUMP_REACH) : 0;
+            }
+        }
+        return bytes < JUMP_REACH ? this : new RiscvEmitter(features, true);
     }
 
     @Override
@@ -51,6 +79,10 @@ final class RiscvEmitter extends CpuEmitter {
         Opcode opcode = instruction.opcode();
         if (RiscvOpcodes.TABLE.encoding(opcode) == 0) {
             expand(instruction, output);
+            return;
+        }
+        if (RiscvOpcodes.TABLE.addressIndex(opcode) > 0 && Operand.isSymbol(instruction.operand(2))) {
+            RiscvReferences.access(opcode, instruction.register(0), reference(instruction, 2), output);
             return;
         }
         long[] operands = new long[opcode.operands().size()];
@@ -70,6 +102,9 @@ final class RiscvEmitter extends CpuEmitter {
             RiscvReferences.call(reference(pseudo, 0), opcode == RiscvOpcodes.TAIL, output);
         } else if (opcode == RiscvOpcodes.ADDRESS) {
             RiscvReferences.address(pseudo.register(0), reference(pseudo, 1), output);
+        } else if (opcode == RiscvOpcodes.LOAD_LITERAL || opcode == RiscvOpcodes.LOAD_FLOAT_LITERAL) {
+            Opcode load = opcode == RiscvOpcodes.LOAD_LITERAL ? RiscvOpcodes.LD : RiscvOpcodes.FLD;
+            RiscvReferences.access(load, pseudo.register(0), reference(pseudo, 1), output);
         } else if (opcode == RiscvOpcodes.MOVE_IF || opcode == RiscvOpcodes.FLOAT_MOVE_IF) {
             Symbol after = output.newLabel();
             branchOf(pseudo, 3, true).to(after, output);
@@ -143,12 +178,23 @@ final class RiscvEmitter extends CpuEmitter {
 
     @Override
     public void branch(Instruction branch, boolean inverted, Symbol target, Output output) {
-        branchOf(branch, 0, inverted).to(target, output);
+        if (!branchesFar) {
+            branchOf(branch, 0, inverted).to(target, output);
+            return;
+        }
+        Symbol after = output.newLabel();
+        branchOf(branch, 0, !inverted).to(after, output);
+        jump(target, output);
+        output.define(after);
     }
 
     @Override
     public void jump(Symbol target, Output output) {
-        RiscvBranch.JUMP.to(target, output);
+        if (branchesFar) {
+            RiscvReferences.printFarJump(target, output);
+        } else {
+            RiscvBranch.JUMP.to(target, output);
+        }
     }
 
     @Override

@@ -11,12 +11,13 @@ import dev.lathe.support.IntList;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Removes each {@code sext.w} whose operand is the extension of its low word already, once all is selected.
  *
- * <p>Values are taken to be extended until an instruction shows otherwise, so the fact holds around loops. Afterwards
- * every integer register has the type {@code i64}, so that a spill keeps all that was relied on.
+ * <p>Values are taken to be extended until an instruction shows otherwise, so the fact holds around loops. Additions and shifts
+ * whose extension nothing relies on then lose their {@code w}. Afterwards every integer register has the type {@code i64}, so that a spill keeps all that was relied on.
  *
  * <pre>
  * %a = LW [%p]                %a = LW [%p]
@@ -27,6 +28,7 @@ import java.util.List;
  */
 final class RiscvExtensions {
     private final RegisterTable registers;
+    private final List<Instruction> ofWords = new ArrayList<>();
     private final BitSet promised = new BitSet();
     private final BitSet distrusted = new BitSet();
 
@@ -62,14 +64,58 @@ final class RiscvExtensions {
             }
             if (definition.isCopy() || definition.opcode() == RiscvOpcodes.SEXT_W) {
                 moves.add(definition);
+            } else if (RiscvOpcodes.TABLE.twin(definition.opcode(), RiscvOpcodes.WHOLE) != null) {
+                ofWords.add(definition);
             }
         }
         spread(unextended, pending);
-        moves.removeIf(
-                move -> !Operand.isVirtual(move.operand(1)) || (!move.isCopy() && unextended.get(move.register(1))));
+        moves.removeIf(move -> !Operand.isVirtual(move.operand(1))
+                || (!move.isCopy() && unextended.get(move.register(1)) && !extendsByItself(move.register(1))));
+        useWholeRegisters(moves);
         for (Instruction move : moves) {
             if (registers.constrainAndReplaceUses(move.result(), move.register(1))) {
                 move.erase();
+            }
+        }
+    }
+
+    /** Turns the instruction whose only user extends its result into its form for words, if it has one. */
+    private boolean extendsByItself(int register) {
+        Instruction definition = registers.definition(register);
+        Opcode twin = RiscvOpcodes.TABLE.twin(definition.opcode(), RiscvOpcodes.WORD);
+        if (twin == null
+                || !registers.hasOneUse(register)
+                || (twin == RiscvOpcodes.SLLIW && definition.immediate(2) >= Integer.SIZE)) {
+            return false;
+        }
+        definition.setOpcode(twin);
+        return true;
+    }
+
+    /** Where nothing relies on the extension, takes the forms for whole registers, more of which can be compressed. */
+    private void useWholeRegisters(List<Instruction> removed) {
+        BitSet reliedOn = new BitSet();
+        IntList pending = new IntList();
+        for (Instruction move : removed) {
+            if (!move.isCopy()) {
+                pending.add(move.register(1));
+            }
+        }
+        for (int next = 0; next < pending.size(); next++) {
+            Instruction definition = registers.definition(pending.get(next));
+            if (!reliedOn.get(pending.get(next)) && inherits(definition) && !alwaysExtends(definition)) {
+                for (int index = 1; index < definition.operandCount(); index++) {
+                    if (Operand.isVirtualUse(definition.operand(index))) {
+                        pending.add(definition.register(index));
+                    }
+                }
+            }
+            reliedOn.set(pending.get(next));
+        }
+        for (Instruction instruction : ofWords) {
+            if (!reliedOn.get(instruction.result())) {
+                instruction.setOpcode(
+                        Objects.requireNonNull(RiscvOpcodes.TABLE.twin(instruction.opcode(), RiscvOpcodes.WHOLE)));
             }
         }
     }

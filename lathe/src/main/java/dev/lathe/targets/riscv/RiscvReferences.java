@@ -9,6 +9,8 @@ import dev.lathe.object.Output;
 import dev.lathe.object.Symbol;
 import dev.lathe.object.SymbolModifier;
 import dev.lathe.object.TextOutput;
+import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,7 +57,7 @@ final class RiscvReferences {
                 };
     }
 
-    /** The same for an immediate of 12 bits. A store has its bits elsewhere, and takes the next relocation. */
+    /** The same for an immediate of 12 bits. */
     static @Nullable FixupKind lowPart(String operator, Opcode opcode) {
         FixupKind kind = switch (operator) {
             case "lo" -> ABSOLUTE_LOW;
@@ -63,9 +65,12 @@ final class RiscvReferences {
             case "tprel_lo" -> THREAD_LOW;
             default -> null;
         };
-        return kind != null && opcode.has(Property.WRITES_MEMORY)
-                ? FixupKind.inInstruction(4, kind.relocation() + 1)
-                : kind;
+        return kind == null ? null : forLowBitsOf(opcode, kind);
+    }
+
+    /** A store has its immediate elsewhere, and takes the next relocation. */
+    private static FixupKind forLowBitsOf(Opcode opcode, FixupKind kind) {
+        return opcode.has(Property.WRITES_MEMORY) ? FixupKind.inInstruction(4, kind.relocation() + 1) : kind;
     }
 
     static @Nullable FixupKind inData(int size, SymbolModifier modifier, boolean relative) {
@@ -98,8 +103,26 @@ final class RiscvReferences {
             relocated(object, CALL, callee, RiscvOpcodes.AUIPC, register, 0);
             object.code().add(RiscvCode.encode(jump, register), Integer.BYTES);
         } else {
-            print(output, isTail ? "tail " : "call ", callee, "");
+            print(output, isTail ? "tail " : "call ", withoutQuotes(callee, output), "");
         }
+    }
+
+    static void printFarJump(Symbol label, Output output) {
+        print(
+                output,
+                "jump ",
+                withoutQuotes(Expression.of(label), output),
+                ", " + RiscvCode.nameOf(RiscvFrameLowering.SCRATCH));
+    }
+
+    /** llvm-mc takes no quoted name in a call, but it takes a label that stands for one. */
+    private static Expression withoutQuotes(Expression target, Output output) {
+        if (TextOutput.isPlain(Objects.requireNonNull(target.symbol()).name())) {
+            return target;
+        }
+        Symbol alias = output.newLabel();
+        output.assign(alias, target);
+        return Expression.of(alias);
     }
 
     /** A {@code jal}, which only assembly text asks for. */
@@ -119,17 +142,35 @@ final class RiscvReferences {
         }
     }
 
-    /** The second instruction names the first, by whose address the linker finds the distance again. */
     private static void relative(
             int register, Expression value, String mnemonic, FixupKind high, Opcode second, Output output) {
         if (output instanceof ObjectOutput object) {
-            Symbol first = output.newLabel();
-            output.define(first);
-            relocated(object, high, value, RiscvOpcodes.AUIPC, register, 0);
+            Symbol first = upperPart(register, value, high, object);
             relocated(object, RELATIVE_LOW, Expression.of(first), second, register, register, 0);
         } else {
             print(output, mnemonic + RiscvCode.nameOf(register) + ", ", value, "");
         }
+    }
+
+    /** Loads or stores a register at a nearby symbol. A load of an integer register needs no scratch register. */
+    static void access(Opcode opcode, int register, Expression place, Output output) {
+        boolean needsScratch = opcode.has(Property.WRITES_MEMORY) || RiscvAllocationSupport.isFloat(register);
+        int base = needsScratch ? RiscvFrameLowering.SCRATCH : register;
+        if (output instanceof ObjectOutput object) {
+            Symbol first = upperPart(base, place, RELATIVE_HIGH, object);
+            relocated(object, forLowBitsOf(opcode, RELATIVE_LOW), Expression.of(first), opcode, register, base, 0);
+        } else {
+            String start = opcode.name().toLowerCase(Locale.ROOT) + " " + RiscvCode.nameOf(register) + ", ";
+            print(output, start, place, needsScratch ? ", " + RiscvCode.nameOf(base) : "");
+        }
+    }
+
+    /** Gives its label. The second instruction names it, and the linker finds the distance again by its address. */
+    private static Symbol upperPart(int register, Expression value, FixupKind kind, ObjectOutput output) {
+        Symbol label = output.newLabel();
+        output.define(label);
+        relocated(output, kind, value, RiscvOpcodes.AUIPC, register, 0);
+        return label;
     }
 
     private static void threadOffset(int register, Expression value, Output output) {

@@ -32,6 +32,8 @@ abstract class RiscvSelector extends SelectionRules {
     /** A constant that takes more instructions than this is loaded from memory. */
     private static final int LONGEST_CONSTANT = 4;
 
+    private static final int MOST_OFFSETS = 4;
+
     final RiscvFeatures features;
     final RiscvComparisons comparisons;
     private final RiscvExtensions extensions;
@@ -109,8 +111,7 @@ abstract class RiscvSelector extends SelectionRules {
             ByteList bytes = new ByteList();
             bytes.add(bits, Long.BYTES);
             long literal = function.symbol(function.literal(Literal.of(bytes.toArray())));
-            Opcode load = type.isFloat() ? RiscvOpcodes.FLD : RiscvOpcodes.LD;
-            targetForRoot(load, use(target(RiscvOpcodes.ADDRESS, I64, literal)), immediate(0))
+            targetForRoot(type.isFloat() ? RiscvOpcodes.LOAD_FLOAT_LITERAL : RiscvOpcodes.LOAD_LITERAL, literal)
                     .setAttachment(MemoryAccess.constant(Long.BYTES, Long.BYTES));
         } else if (type.isFloat()) {
             long source = bits == 0 ? Operand.physical(RiscvRegisters.ZERO) : use(loadImmediate(bits));
@@ -160,9 +161,13 @@ abstract class RiscvSelector extends SelectionRules {
         int base = access.register(1);
         long offset = 0;
         Instruction definition = registers.definition(base);
-        if (isOffset(definition) && RiscvConstants.fitsImmediate(registers.constantValue(definition.register(2)))) {
+        for (int depth = 0; depth < MOST_OFFSETS && isOffset(definition); depth++) {
+            long sum = offset + registers.constantValue(definition.register(2));
+            if (!RiscvConstants.fitsImmediate(sum)) {
+                return farMemory(definition, sum, base, offset);
+            }
             base = definition.register(1);
-            offset = registers.constantValue(definition.register(2));
+            offset = sum;
             definition = registers.definition(base);
         }
         if (definition.operation() == Operation.FRAME_ADDRESS
@@ -176,6 +181,16 @@ abstract class RiscvSelector extends SelectionRules {
             offset += definition.immediate(2);
         }
         return new long[] {use(registers.type(base) == I64 ? base : zeroExtended(base)), immediate(offset)};
+    }
+
+    /** The access takes the low part of a large offset, so that nearby fields share the sum with the rest. */
+    private long[] farMemory(Instruction sum, long whole, int base, long offset) {
+        if (!Bits.fitsSigned(whole, Integer.SIZE - 1)) {
+            return new long[] {use(base), immediate(offset)};
+        }
+        long low = RiscvConstants.low(whole);
+        int page = target(RiscvOpcodes.ADD, I64, sum.operand(1), use(builder.constant(I64, whole - low)));
+        return new long[] {use(page), immediate(low)};
     }
 
     private int zeroExtended(int address) {

@@ -23,6 +23,8 @@ public final class RiscvTarget extends CpuTarget {
     private static final String LAYOUT = "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128";
 
     private static final List<String> OTHER_ABIS = List.of("lp64", "lp64e", "lp64f");
+    private static final List<Pass> BEFORE_ALLOCATION =
+            List.of(new Pass("riscv-fold-symbols", 1, RiscvSymbolFolding::run));
     private static final Costs COSTS = new RiscvCosts();
     private static final CallingConventions CONVENTIONS = new RiscvCallingConventions();
     private static final FrameLowering FRAMES = new RiscvFrameLowering();
@@ -41,7 +43,7 @@ public final class RiscvTarget extends CpuTarget {
                         COSTS,
                         ALLOCATION,
                         FRAMES,
-                        new RiscvEmitter(features)));
+                        new RiscvEmitter(features, false)));
         this.features = features;
     }
 
@@ -109,6 +111,6 @@ public final class RiscvTarget extends CpuTarget {
 
     @Override
     public List<Pass> passes(Slot slot) {
-        return List.of();
+        return slot == Slot.BEFORE_ALLOCATION ? BEFORE_ALLOCATION : List.of();
     }
 }

@@ -31,7 +31,7 @@ public final class RiscvSamples implements EncodingSamples {
 
     @Override
     public InstructionEmitter emitter() {
-        return new RiscvEmitter(new RiscvFeatures(true, true, false));
+        return new RiscvEmitter(new RiscvFeatures(true, true, false), false);
     }
 
     @Override
