@@ -46,7 +46,9 @@ final class Machine {
     final Names<Kind> kinds = new Names<>("kind");
     final Names<Format> formats = new Names<>("format");
     final Names<String> traits = new Names<>("trait");
+    /** The keyword that declared each: {@code twin} if its rows take the same operands, and otherwise {@code form}. */
     final Names<String> relations = new Names<>("twin");
+
     final Names<Row> rows = new Names<>("instruction");
 
     /** Reads a sum of numbers and constants. */

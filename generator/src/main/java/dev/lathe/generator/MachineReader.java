@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 /** Reads and checks the statements that describe a machine. Each sort may use the sorts before it, from any file. */
 final class MachineReader {
     private static final List<Set<String>> ORDER = List.of(
-            Set.of("target", "constant", "trait", "twin"),
+            Set.of("target", "constant", "trait", "twin", "form"),
             Set.of("register"),
             Set.of("class"),
             Set.of("kind", "format"),
@@ -61,7 +61,7 @@ final class MachineReader {
                 machine.constants.declare(statement, name, machine.value(statement, tokens));
             }
             case "trait" -> readTrait(statement, name);
-            case "twin" -> machine.relations.declare(statement, name, name);
+            case "twin", "form" -> machine.relations.declare(statement, name, statement.keyword());
             case "register" -> machine.registers.declare(statement, name, register(statement, name, tokens));
             case "class" -> machine.classes.declare(statement, name, registerClass(statement, name, tokens));
             case "kind" -> machine.kinds.declare(statement, name, kind(statement, name, tokens));

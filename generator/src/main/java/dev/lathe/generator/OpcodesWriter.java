@@ -136,7 +136,7 @@ final class OpcodesWriter {
         for (int index = 0; index < traits.size(); index++) {
             keys.append(line.formatted(traits.get(index).toUpperCase(Locale.ROOT), 1 << index));
         }
-        List<String> relations = machine.relations.values();
+        List<String> relations = machine.relations.names();
         for (int index = 0; index < relations.size(); index++) {
             keys.append(line.formatted(relations.get(index).toUpperCase(Locale.ROOT), FIRST_RELATION_KEY + index));
         }

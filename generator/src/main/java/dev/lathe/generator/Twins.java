@@ -4,6 +4,7 @@ import dev.lathe.generator.Machine.Sort;
 import dev.lathe.generator.Row.Slot;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Checks that twins take the operands that their users will give them, and links the memory twins. */
 final class Twins {
@@ -11,8 +12,12 @@ final class Twins {
 
     static void link(Machine machine) {
         for (Row row : machine.rows.values()) {
-            for (String name : row.twins.values()) {
-                if (!shape(row.operands).equals(shape(machine.rows.get(row.statement, name).operands))) {
+            for (Map.Entry<String, String> twin : row.twins.entrySet()) {
+                String name = twin.getValue();
+                Row other = machine.rows.get(row.statement, name);
+                boolean mustMatch =
+                        machine.relations.get(row.statement, twin.getKey()).equals("twin");
+                if (mustMatch && !shape(row.operands).equals(shape(other.operands))) {
                     throw row.statement.error("the twin " + name + " takes other operands than " + row.name);
                 }
             }

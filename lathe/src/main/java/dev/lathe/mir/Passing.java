@@ -15,11 +15,19 @@ import java.util.Objects;
  * @param alignment of the same
  * @param offset where this field lies in the IR value; above 0 if it continues the aggregate of the value before it
  * @param unaliased whether the callee reaches what this points to only through it: {@code noalias}
+ * @param inArray whether the IR value is an array
  */
 public record Passing(
-        MachineType type, Extension extension, Role role, long size, long alignment, long offset, boolean unaliased) {
+        MachineType type,
+        Extension extension,
+        Role role,
+        long size,
+        long alignment,
+        long offset,
+        boolean unaliased,
+        boolean inArray) {
     public Passing(MachineType type, Extension extension, Role role, long size, long alignment, long offset) {
-        this(type, extension, role, size, alignment, offset, false);
+        this(type, extension, role, size, alignment, offset, false, false);
     }
 
     /** What the sender of a narrow integer must put in the bits above it. */
@@ -60,9 +68,8 @@ public record Passing(
     public static Passing of(MachineType type, IrType whole, long offset, Attributes attributes, DataLayout layout) {
         Attributes.Attribute byValue = attributes.find("byval");
         IrType stored = byValue == null ? whole : Objects.requireNonNull(byValue.type());
-        long alignment = byValue != null && attributes.has("align")
-                ? Long.parseLong(attributes.value("align"))
-                : layout.alignment(stored);
+        String stated = attributes.value(byValue == null ? "alignstack" : "align");
+        long alignment = stated.isEmpty() ? layout.alignment(stored) : Long.parseLong(stated);
         return new Passing(
                 type,
                 extensionOf(attributes),
@@ -70,7 +77,8 @@ public record Passing(
                 layout.allocationSize(stored),
                 alignment,
                 offset,
-                attributes.has("noalias"));
+                attributes.has("noalias"),
+                whole instanceof IrType.ArrayType);
     }
 
     private static Extension extensionOf(Attributes attributes) {

@@ -9,9 +9,14 @@ import org.jspecify.annotations.Nullable;
  * @param name one byte in each {@code char}; it starts with {@link #PRIVATE_PREFIX} if it stays out of the symbol table
  * @param direct whether it is sure to lie in the same linked image, so that code reaches it without the GOT or the PLT
  * @param mayBeNull whether it is weak and may stay undefined
+ * @param alignment what its address is known to be a multiple of
  */
-public record Symbol(String name, boolean direct, boolean mayBeNull, ThreadModel threadModel) {
+public record Symbol(String name, boolean direct, boolean mayBeNull, ThreadModel threadModel, long alignment) {
     public static final String PRIVATE_PREFIX = ".L";
+
+    public Symbol(String name, boolean direct, boolean mayBeNull, ThreadModel threadModel) {
+        this(name, direct, mayBeNull, threadModel, 1);
+    }
 
     /** How code finds a thread-local variable. */
     public enum ThreadModel {

@@ -5,6 +5,7 @@ import dev.lathe.mir.FrameObject;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.MachineType;
+import dev.lathe.mir.Operand;
 import dev.lathe.mir.Passing;
 import dev.lathe.mir.RegisterSet;
 import java.util.List;
@@ -74,6 +75,19 @@ public interface CallingConventions {
     /** How a value travels instead, once too few registers of its carrier's kind are left; null if no other way. */
     default @Nullable Carrier fallback(Carrier carrier) {
         return null;
+    }
+
+    /**
+     * Whether the fields of one aggregate argument, which all have one type, travel as a block: in registers if there
+     * are enough for all, and otherwise side by side on the stack, after which no argument gets a register of that kind.
+     */
+    default boolean travelAsBlock(List<Passing> fields) {
+        return false;
+    }
+
+    /** The register that passes the address for a result in memory, if that is not an argument like any other. */
+    default int resultAddressArgument() {
+        return Operand.NO_REGISTER;
     }
 
     /** Results of more pieces than this go to memory, though registers may be left. */

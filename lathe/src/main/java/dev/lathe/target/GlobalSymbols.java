@@ -31,7 +31,11 @@ public final class GlobalSymbols {
         Placement placement = global.placement();
         boolean direct = isDirect(global);
         return new Symbol(
-                nameOf(global), direct, placement.linkage() == Linkage.EXTERN_WEAK, threadModel(placement, direct));
+                nameOf(global),
+                direct,
+                placement.linkage() == Linkage.EXTERN_WEAK,
+                threadModel(placement, direct),
+                Math.max(placement.alignment(), 1));
     }
 
     /** The label of a block whose address is taken. The length keeps {@code a.b, c} apart from {@code a, b.c}. */

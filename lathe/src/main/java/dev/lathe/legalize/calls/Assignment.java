@@ -78,12 +78,61 @@ final class Assignment {
         if (resultAddress != null) {
             assignment.add(resultAddress, machine.carrier(resultAddress, purpose));
         }
-        for (int index = 0; index < prototype.parameters().size(); index++) {
-            Passing passing = prototype.parameters().get(index);
+        List<Passing> parameters = prototype.parameters();
+        for (int index = 0; index < parameters.size(); index++) {
+            Passing passing = parameters.get(index);
             boolean isUnnamed = prototype.isVariadic() && index >= prototype.fixedCount();
-            assignment.add(passing, isUnnamed ? machine.unnamedCarrier(passing) : machine.carrier(passing, purpose));
+            Carrier carrier = isUnnamed ? machine.unnamedCarrier(passing) : machine.carrier(passing, purpose);
+            int fields = uniformFields(parameters, index);
+            if (fields > 0 && machine.travelAsBlock(parameters.subList(index, index + fields))) {
+                assignment.addBlock(parameters.subList(index, index + fields), carrier);
+                index += fields - 1;
+            } else {
+                assignment.add(passing, carrier);
+            }
         }
         return assignment;
+    }
+
+    /** How many fields the aggregate has that starts here, if they all have one type; otherwise 0. */
+    private static int uniformFields(List<Passing> parameters, int start) {
+        Passing first = parameters.get(start);
+        if (first.offset() > 0) {
+            return 0;
+        }
+        int end = start + 1;
+        for (; end < parameters.size() && parameters.get(end).offset() > 0; end++) {
+            if (parameters.get(end).type() != first.type()) {
+                return 0;
+            }
+        }
+        return end - start > 1 || first.inArray() ? end - start : 0;
+    }
+
+    private void addBlock(List<Passing> fields, Carrier carrier) {
+        Convention.Rule rule = ruleFor(carrier);
+        if (freeRegisters(rule).size() >= fields.size() * carrier.count()) {
+            for (Passing field : fields) {
+                add(field, carrier);
+            }
+            return;
+        }
+        for (int register : rule.registers()) {
+            taken.set(register);
+        }
+        long pieceBytes = carrier.type().bytes();
+        long alignment = Math.min(
+                fields.getFirst().alignment(), 2L * machine.linkage().word().bytes());
+        long offset =
+                onStack(pieceBytes * carrier.count() * fields.size(), alignment).offset();
+        for (Passing field : fields) {
+            List<Place> places = new ArrayList<>(carrier.count());
+            for (int piece = 0; piece < carrier.count(); piece++) {
+                places.add(new Place(NO_REGISTER, offset));
+                offset += pieceBytes;
+            }
+            values.add(new Value(field, carrier, places));
+        }
     }
 
     private void add(Passing passing, Carrier preferred) {
@@ -94,6 +143,10 @@ final class Assignment {
         List<Place> places = switch (passing.role()) {
             case BY_VALUE -> List.of(onStack(passing.size(), passing.alignment()));
             case NEST -> List.of(inRegister(machine.linkage().nestRegister()));
+            case RESULT_ADDRESS ->
+                machine.resultAddressArgument() == NO_REGISTER
+                        ? placesOf(carrier)
+                        : List.of(inRegister(machine.resultAddressArgument()));
             default -> placesOf(carrier);
         };
         values.add(new Value(passing, carrier, places));
