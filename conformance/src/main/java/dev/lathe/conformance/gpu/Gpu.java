@@ -10,11 +10,11 @@ import java.util.Locale;
 
 /** A GPU, with its wave size, that kernels are compiled for and that a simulator stands in for. */
 public enum Gpu {
-    SM_80("sm_80", 32, "-mattr=+ptx80"),
-    SM_90("sm_90", 32, "-mattr=+ptx80"),
+    SM_80("sm_80", 32, "+ptx80"),
+    SM_90("sm_90", 32, "+ptx80"),
     GFX942("gfx942", 64, ""),
     GFX1100("gfx1100", 32, ""),
-    GFX1100_WAVE64("gfx1100", 64, "-mattr=+wavefrontsize64");
+    GFX1100_WAVE64("gfx1100", 64, "+wavefrontsize64");
 
     private final String processor;
     private final int waveSize;
@@ -35,6 +35,10 @@ public enum Gpu {
         return processor;
     }
 
+    String features() {
+        return features;
+    }
+
     public boolean isNvidia() {
         return processor.startsWith("sm_");
     }
@@ -45,7 +49,7 @@ public enum Gpu {
 
     /** What llc and Lathe need to know besides the triple, which the IR states. */
     public List<String> backendFlags() {
-        return Commands.split("-mcpu=" + processor + " " + features);
+        return List.of("-mcpu=" + processor, "-mattr=" + features);
     }
 
     /** Makes clang read CUDA or HIP, without a toolkit. */

@@ -1,5 +1,7 @@
 package dev.lathe.conformance.gpu;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -11,7 +13,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 /** Lathe's builds of kernels compute the right results in the simulators. */
 @Execution(ExecutionMode.CONCURRENT)
 final class GpuKernelsTest {
-    private static final List<Gpu> GPUS = List.of(Gpu.SM_80);
+    private static final List<Gpu> GPUS = KernelTests.DISTINCT_GPUS;
 
     @TestFactory
     Stream<DynamicTest> testKernels() {
@@ -21,6 +23,24 @@ final class GpuKernelsTest {
     @TestFactory
     Stream<DynamicTest> aSampleOfRandomKernels() {
         return KernelTests.of(RandomKernels.between(0, 50), GPUS, Backend.LATHE, Backend.LATHE_O0);
+    }
+
+    @TestFactory
+    Stream<DynamicTest> amdgpuExecutesFewMoreInstructionsThanWithLlc() {
+        return GPUS.stream()
+                .filter(gpu -> !gpu.isNvidia())
+                .map(gpu -> DynamicTest.dynamicTest(gpu.label(), () -> {
+                    Ratios instructions = new Ratios();
+                    for (SourceKernel kernel : SourceKernel.all()) {
+                        instructions.add(
+                                kernel.name(),
+                                Trial.simulate(kernel, gpu, Backend.LATHE).cost(),
+                                Trial.simulate(kernel, gpu, Backend.LLC).cost());
+                    }
+                    assertThat(instructions.geometricMean())
+                            .as(instructions.toString())
+                            .isLessThanOrEqualTo(1.20);
+                }));
     }
 
     @Tag("slow")
