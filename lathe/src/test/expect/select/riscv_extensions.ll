@@ -14,6 +14,9 @@ define zeroext i1 @truncated(i64 %x) {
   ret i1 %less
 }
 
+!llvm.module.flags = !{!0}
+!0 = !{i32 1, !"Code Model", i32 3}
+
 ; ==== lathe -O2 -mtriple=riscv64-linux-gnu
 ;> extended:
 ;> 	lw a1, 0(a1)

@@ -4,6 +4,7 @@ import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.ir.DataLayout;
 import dev.lathe.ir.IrModule;
 import dev.lathe.target.AddressSpace;
+import dev.lathe.target.CpuTarget;
 import dev.lathe.target.GpuTarget;
 import dev.lathe.target.ModuleFlags;
 import dev.lathe.target.Target;
@@ -13,6 +14,8 @@ final class ModuleChecks {
     /** The value of the module flag {@code Code Model} for the small one. Only the tiny one is lower. */
     private static final int SMALL_CODE_MODEL = 1;
 
+    private static final int MEDIUM_CODE_MODEL = 3;
+
     private ModuleChecks() {}
 
     static void check(IrModule module, Target target) {
@@ -21,7 +24,10 @@ final class ModuleChecks {
             throw new UnsupportedInputException(
                     null, "the data layout '" + layout.text() + "' does not fit the target");
         }
-        if (ModuleFlags.number(module, "Code Model") > SMALL_CODE_MODEL) {
+        long model = ModuleFlags.number(module, "Code Model");
+        boolean isMet =
+                model == MEDIUM_CODE_MODEL && target instanceof CpuTarget machine && machine.meetsMediumCodeModel();
+        if (model > SMALL_CODE_MODEL && !isMet) {
             throw new UnsupportedInputException(null, "only the small code model is supported");
         }
     }

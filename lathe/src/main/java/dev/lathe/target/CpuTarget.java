@@ -57,6 +57,11 @@ public abstract class CpuTarget implements Target {
     /** Whether a name in {@code -mattr} means something to this machine, even if Lathe has no use for it. */
     protected abstract boolean isFeature(String name);
 
+    /** Whether its code is right under the medium code model too. */
+    public boolean meetsMediumCodeModel() {
+        return false;
+    }
+
     protected final MachineChoice choice() {
         return choice;
     }

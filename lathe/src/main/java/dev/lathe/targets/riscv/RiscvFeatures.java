@@ -16,8 +16,17 @@ record RiscvFeatures(boolean zba, boolean zbb, boolean allowsMisaligned) {
             List.of("64bit", "i", "m", "zmmul", "a", "zaamo", "zalrsc", "f", "d", "zicsr", "c", "zca", "zcd");
 
     /** These take registers away, or ask for checks in the code. */
-    private static final List<String> REFUSED =
-            List.of("32bit", "e", "zfinx", "zdinx", "zcmp", "zcmt", "zce", "tagged-globals");
+    private static final List<String> REFUSED = List.of(
+            "32bit",
+            "e",
+            "zfinx",
+            "zdinx",
+            "zcmp",
+            "zcmt",
+            "zce",
+            "tagged-globals",
+            "experimental-zicfilp",
+            "experimental-zicfiss");
 
     /** The extension B, and the profiles that include it. */
     private static final List<String> WITH_B =

@@ -84,6 +84,12 @@ public final class RiscvTarget extends CpuTarget {
         return super.forFunction(attributes);
     }
 
+    /** Here that model asks for addresses relative to the program counter, and rustc always chooses it. */
+    @Override
+    public boolean meetsMediumCodeModel() {
+        return true;
+    }
+
     @Override
     protected CpuTarget variant(MachineChoice refined) {
         return new RiscvTarget(refined, RiscvFeatures.of(refined));
