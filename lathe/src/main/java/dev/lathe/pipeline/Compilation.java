@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compiles one module, on a pool of threads.
@@ -269,12 +270,15 @@ public final class Compilation {
         run.end();
         Journal journal = run.journal();
         if (journal != null && !stopsEarly) {
-            journal.recordAssembly(translated, assemblyOf(function, context));
+            journal.recordAssembly(translated, assemblyOf(function, context, definition.fragment));
         }
     }
 
-    /** Emits a function once more, apart from the output. */
-    private String assemblyOf(IrFunction function, PassContext context) {
+    /** If the output is an object, the function is emitted once more. */
+    private String assemblyOf(IrFunction function, PassContext context, @Nullable Fragment emitted) {
+        if (emitted instanceof TextFragment assembly) {
+            return assembly.text();
+        }
         ModuleEmitter printer = new ModuleEmitter(module, target, settings.code(), symbols, /* asText= */ true);
         return ((TextFragment) printer.function(function, context)).text();
     }

@@ -103,11 +103,18 @@ final class HeldValues {
         }
     }
 
-    /** For each physical register among the operands, the value in it, or zero. */
+    /** For each physical register among the operands the value in it, or zero; then the virtual registers. */
     List<Integer> of(Instruction instruction) {
-        return placesOf(instruction).stream()
-                .map(place -> values.getOrDefault(place, Operand.NO_REGISTER))
-                .toList();
+        List<Integer> held = new ArrayList<>();
+        for (Place place : placesOf(instruction)) {
+            held.add(values.getOrDefault(place, Operand.NO_REGISTER));
+        }
+        for (int index = 0; index < instruction.operandCount(); index++) {
+            if (Operand.isVirtual(instruction.operand(index))) {
+                held.add(instruction.register(index));
+            }
+        }
+        return held;
     }
 
     private static List<Place> placesOf(Instruction instruction) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * What became of one function, step by step, as the JSON that the page's scripts read.
  *
  * <pre>
- * journal = {name, input: [text], lines: [[text, line of the input, [value in each physical register]]], steps: [step]}
+ * journal = {name, input: [text], lines: [[text, line of the input, [value]]], steps: [step]}
  * step    = {name, kind: "unchanged"}
  *         | {name, kind: "code" | "assembly", header: [line], blocks: [block]}
  *         | {name, kind: "ranges", header: [], blocks: [block], stays: [[value, place, order, from, to]]}

@@ -106,6 +106,19 @@ class HtmlPageTest {
     }
 
     @Test
+    void aTargetWithoutAnAllocatorIsFollowedToItsText() throws IOException {
+        compile(MODULE, "-mtriple=nvptx64-nvidia-cuda", "-filter-print-funcs=total")
+                .orFail();
+
+        List<String> answers = Browser.ask(page(), """
+                click(withText(inStep("IR", "span"), "%added"));
+                say("in assembly", litLines("assembly").map(line => line.split(".")[0]).filter(name => name !== "mov"));
+                """);
+
+        assertThat(answers).containsExactly("in assembly: xor | mul");
+    }
+
+    @Test
     void namesStayText() throws IOException {
         String name = "</script><img src=x onerror=alert(1)>é";
         compile(MODULE, "-filter-print-funcs=" + name).orFail();

@@ -12,6 +12,8 @@ import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Prototype;
 import dev.lathe.object.TextFragment;
+import dev.lathe.support.IntList;
+import dev.lathe.target.Onlooker;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -37,21 +39,39 @@ final class NvptxFunctionWriter {
         return (own.isEmpty() ? attributes.value("denormal-fp-math") : own).startsWith("preserve-sign");
     }
 
-    TextFragment write(String header) {
+    TextFragment write(String header, @Nullable Onlooker onlooker) {
+        IntList starts = new IntList();
         List<Block> blocks = function.blocks();
         for (int index = 0; index < blocks.size(); index++) {
             Block block = blocks.get(index);
+            starts.add(text.length());
             if (block.predecessorCount() > 0) {
                 text.append(labelOf(block)).append(":\n");
             }
             for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
+                starts.add(text.length());
                 write(cursor, index + 1 < blocks.size() ? blocks.get(index + 1) : null);
             }
         }
         StringBuilder whole = new StringBuilder("\n").append(header).append("\n{\n");
         operands.declareRegisters(whole);
-        whole.append('\n').append(text).append("}\n");
+        whole.append('\n');
+        if (onlooker != null) {
+            announce(onlooker, starts, whole.length());
+        }
+        whole.append(text).append("}\n");
         return new TextFragment(whole.toString(), operands.symbols());
+    }
+
+    /** Where the body starts is known only once it is written, since the registers that it uses are declared first. */
+    private void announce(Onlooker onlooker, IntList starts, int bodyStart) {
+        int next = 0;
+        for (Block block : function.blocks()) {
+            onlooker.printing(block, null, bodyStart + starts.get(next++));
+            for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
+                onlooker.printing(block, cursor, bodyStart + starts.get(next++));
+            }
+        }
     }
 
     private String labelOf(Block block) {

@@ -115,7 +115,8 @@ final class NvptxOutput implements ModuleOutput {
         if (isKernel(function) && !NvptxNames.of(name).equals(name)) {
             throw new UnsupportedInputException(null, "a kernel's name must be an identifier of PTX");
         }
-        return new NvptxFunctionWriter(context.function(), this).write(headerOf(function) + boundsOf(function));
+        return new NvptxFunctionWriter(context.function(), this)
+                .write(headerOf(function) + boundsOf(function), context.onlooker());
     }
 
     private String headerOf(IrFunction function) {
