@@ -1,4 +1,5 @@
 ; A frame of 5 GiB, on a stack that is mapped for it: offsets beyond 32 bits reach objects and stack parameters.
+; targets: x86_64 aarch64 riscv64
 
 declare ptr @mmap(ptr, i64, i32, i32, i32, i64)
 declare i32 @pthread_attr_init(ptr)

@@ -2,7 +2,7 @@
 ; with: inputs/collector.cpp
 ; link: -lstdc++
 
-declare i64 @labs(i64)
+declare i64 @llabs(i64)
 declare void @reset(i32)
 declare void @collectAndThrow(i32)
 declare i32 @__gxx_personality_v0(...)
@@ -18,7 +18,7 @@ define internal i64 @ends(i64 %a, i64, i64, i64, i64, i64, i64, i64, i64, i64 %z
 
 define i64 @calls(i64 %x) noinline {
   %near = call i64 (i64, i32, ptr, i32, ...) @llvm.experimental.patchpoint.i64(i64 1, i32 32, ptr @ends, i32 11, i64 %x, i64 0, i64 0, i64 0, i64 0, i64 0, i64 0, i64 0, i64 0, i64 50, double 3.0, i64 %x)
-  %far = call i64 (i64, i32, ptr, i32, ...) @llvm.experimental.patchpoint.i64(i64 2, i32 32, ptr @labs, i32 1, i64 %near)
+  %far = call i64 (i64, i32, ptr, i32, ...) @llvm.experimental.patchpoint.i64(i64 2, i32 32, ptr @llabs, i32 1, i64 %near)
   %sum = add i64 %far, %x
   ret i64 %sum
 }

@@ -7,8 +7,10 @@
 
 #include "maps.h"
 
+// Every field takes 8 bytes, whatever the size of a pointer.
 struct Object {
-  Object *forward, *links[2];
+  alignas(8) Object *forward;
+  struct { alignas(8) Object *to; } links[2];
   int64_t numbers[4];
 };
 
@@ -32,9 +34,17 @@ static Object *evacuate(Object *object) {
   return object->forward;
 }
 
+static uintptr_t stackPointerOf(_Unwind_Context *frame) {
+#ifdef __ARM_EABI__
+  return _Unwind_GetGR(frame, STACK_POINTER);
+#else
+  return _Unwind_GetCFA(frame);
+#endif
+}
+
 static char *addressOf(const Site &site, const Location &location, _Unwind_Context *frame) {
   REQUIRE(location.kind == INDIRECT, site.id);
-  uintptr_t base = location.reg == STACK_POINTER ? _Unwind_GetCFA(frame) : _Unwind_GetGR(frame, location.reg);
+  uintptr_t base = location.reg == STACK_POINTER ? stackPointerOf(frame) : _Unwind_GetGR(frame, location.reg);
   return (char *)base + location.number;
 }
 
@@ -43,9 +53,9 @@ static void visit(const Site &site, _Unwind_Context *frame) {
   for (int index = HEADER_LOCATIONS; index < firstPair; index++) {
     const Location &value = site.locations[index];
     // The tests record 32-bit numbers, and references, which stand for their object's first number.
-    deoptSum += value.kind == CONSTANT ? value.number
-                : value.size == 4      ? *(int32_t *)addressOf(site, value, frame)
-                                       : (*(Object **)addressOf(site, value, frame))->numbers[0];
+    const char *place = value.kind == CONSTANT ? (const char *)&value.number : addressOf(site, value, frame);
+    Object *object = value.kind != CONSTANT && value.size == sizeof object ? *(Object **)place : nullptr;
+    deoptSum += object >= oldSpace && object < oldTop ? object->numbers[0] : *(const int32_t *)place;
   }
   for (int index = firstPair; index < site.locationCount; index += 2) {
     char *base = *(char **)addressOf(site, site.locations[index], frame);
@@ -56,12 +66,12 @@ static void visit(const Site &site, _Unwind_Context *frame) {
 
 static _Unwind_Reason_Code visitFrame(_Unwind_Context *frame, void *state) {
   uintptr_t &predictedTop = *(uintptr_t *)state;
-  REQUIRE(predictedTop == 0 || predictedTop == _Unwind_GetCFA(frame), 0);
+  REQUIRE(predictedTop == 0 || predictedTop == stackPointerOf(frame), 0);
   predictedTop = 0;
   for (const Site *site = sites; site < sites + siteCount; site++) {
     if (site->address == (char *)_Unwind_GetIP(frame)) {
       visit(*site, frame);
-      predictedTop = site->stackSize < 0 ? 0 : _Unwind_GetCFA(frame) + site->stackSize + PUSHED_BY_CALL;
+      predictedTop = site->stackSize < 0 ? 0 : stackPointerOf(frame) + site->stackSize + PUSHED_BY_CALL;
       break;
     }
   }
@@ -89,7 +99,7 @@ int64_t collect() {
   _Unwind_Backtrace(visitFrame, &predictedTop);
   for (auto [place, value] : updates) *place = value;
   for (Object *scan = space; scan < top; scan++) {
-    for (Object *&link : scan->links) link = evacuate(link);
+    for (auto &link : scan->links) link.to = evacuate(link.to);
   }
   memset((void *)oldSpace, 0xdd, (char *)oldTop - (char *)oldSpace);
   return deoptSum;
@@ -99,7 +109,7 @@ int64_t collect() {
 Object *allocate(int64_t number) {
   collect();
   REQUIRE(top < space + CAPACITY, 0);
-  *top = {nullptr, {top, top}, {number, number + 1, number + 2, number + 3}};
+  *top = {nullptr, {{top}, {top}}, {number, number + 1, number + 2, number + 3}};
   return top++;
 }
 

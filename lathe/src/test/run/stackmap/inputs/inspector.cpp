@@ -54,14 +54,19 @@ static void check(const Site &site, ucontext_t *context) {
   }
 }
 
+// Registers may overlap, so all are destroyed, and the live ones are then put back.
 static void destroyDeadRegisters(const Site &site, ucontext_t *context) {
-  for (int number = 0; number < REGISTER_COUNT; number++) {
-    int size, kept = 0;
-    char *saved = savedRegister(context, number, &size);
-    for (int index = 0; index < site.liveOutCount; index++) {
-      kept = site.liveOuts[index].reg == number ? site.liveOuts[index].size : kept;
-    }
-    if (saved && kept < size) memset(saved + kept, 0xdd, size - kept);
+  static char kept[REGISTER_COUNT][CELL];
+  for (int number = 0, size; number < REGISTER_COUNT; number++) {
+    if (char *saved = savedRegister(context, number, &size)) memcpy(kept[number], saved, size);
+  }
+  for (int number = 0, size; number < REGISTER_COUNT; number++) {
+    if (char *saved = savedRegister(context, number, &size)) memset(saved, 0xdd, size);
+  }
+  for (const LiveOut *live = site.liveOuts; live < site.liveOuts + site.liveOutCount; live++) {
+    int size;
+    char *saved = savedRegister(context, live->reg, &size);
+    if (saved) memcpy(saved, kept[live->reg], live->size < size ? live->size : size);
   }
 }
 

@@ -9,7 +9,7 @@
 enum Kind { REGISTER = 1, DIRECT, INDIRECT, CONSTANT, CONSTANT_INDEX };
 
 struct Header { uint32_t version, functions, constants, records; };
-struct Function { char *address; int64_t stackSize, records; };
+struct Function { uint64_t address; int64_t stackSize, records; };
 struct Location { uint8_t kind, unused; uint16_t size, reg, padding; int32_t number; };
 struct LiveOut { uint16_t reg; uint8_t unused, size; };
 
@@ -40,7 +40,7 @@ static void readMaps(const Header *header) {
     for (int left = function->records; left > 0; left--) {
       Site &site = sites[siteCount++];
       site.id = *(const uint64_t *)at;
-      site.address = function->address + *(const uint32_t *)(at + 8);
+      site.address = (char *)function->address + *(const uint32_t *)(at + 8);
       site.stackSize = function->stackSize;
       site.locationCount = *(const uint16_t *)(at + 14);
       site.locations = (const Location *)(at + 16);

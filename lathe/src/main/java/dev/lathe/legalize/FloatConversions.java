@@ -209,6 +209,9 @@ final class FloatConversions {
     private int byLibrary() {
         FloatLibrary.requireRoutinesFor(code, instruction, from);
         FloatLibrary.requireRoutinesFor(code, instruction, to);
+        if (SoftQuads.isNeededFor(from, code.legality()) || SoftQuads.isNeededFor(to, code.legality())) {
+            return new SoftQuads(code).convert(operation, to, value);
+        }
         String modes = RuntimeNames.mode(from) + RuntimeNames.mode(to);
         String name = switch (operation) {
             case FLOAT_EXTEND -> "__extend" + modes + "2";

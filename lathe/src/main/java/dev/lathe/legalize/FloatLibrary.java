@@ -28,6 +28,12 @@ final class FloatLibrary {
 
     int call() {
         requireRoutinesFor(code, instruction, type);
+        int inline = SoftQuads.isNeededFor(type, code.legality())
+                ? new SoftQuads(code).compute(instruction)
+                : Operand.NO_REGISTER;
+        if (inline != Operand.NO_REGISTER) {
+            return inline;
+        }
         if (instruction.operation() == Operation.FLOAT_COMPARE) {
             return compare(instruction.predicate());
         }

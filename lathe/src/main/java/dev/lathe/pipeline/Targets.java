@@ -4,6 +4,7 @@ import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.target.MachineChoice;
 import dev.lathe.target.Target;
 import dev.lathe.targets.amdgpu.AmdgpuTarget;
+import dev.lathe.targets.arm.ArmTarget;
 import dev.lathe.targets.nvptx.NvptxTarget;
 import dev.lathe.targets.riscv.RiscvTarget;
 import dev.lathe.targets.x86.X86Target;
@@ -23,7 +24,7 @@ public final class Targets {
 
     /** The architectures, as {@code -march} names them. */
     public static List<String> names() {
-        return List.of("amdgcn", "nvptx64", "riscv64", "x86-64");
+        return List.of("amdgcn", "arm", "nvptx64", "riscv64", "x86-64");
     }
 
     /** The machine for a module with the given triple, which may be empty. */
@@ -46,6 +47,7 @@ public final class Targets {
             case "nvptx64" -> NvptxTarget.of(choice);
             case "amdgcn" -> AmdgpuTarget.of(choice);
             case "riscv64" -> RiscvTarget.of(choice);
+            case "arm", "armv7", "armv7a", "armv7l", "armv7ve", "armv8", "armv8a" -> ArmTarget.of(choice);
             default ->
                 throw new UnsupportedInputException(
                         null,

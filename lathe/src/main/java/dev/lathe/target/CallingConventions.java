@@ -53,7 +53,33 @@ public interface CallingConventions {
      */
     record UnnamedArguments(SortedMap<Integer, Integer> registers, FrameObject stack, long stackOffset) {}
 
+    /** A routine of the runtime library, and the convention that it follows. */
+    record Routine(String name, String convention) {}
+
     Linkage linkage();
+
+    /** The conventions that say how the values of one call travel, on a machine where that differs between calls. */
+    default CallingConventions forCall(String convention, boolean isVariadic) {
+        return this;
+    }
+
+    /** The routine that does here what libgcc's or libm's of this name does on most machines. */
+    default Routine routine(String name) {
+        return new Routine(name, dev.lathe.ir.Signature.C_CONVENTION);
+    }
+
+    /** The argument registers that share storage with one, and so are taken with it. */
+    default RegisterSet overlapping(int register) {
+        return RegisterSet.EMPTY;
+    }
+
+    /**
+     * Whether a {@code byval} argument or a block of integers starts in the integer registers that are left, and goes on
+     * in memory, provided that no argument is there yet.
+     */
+    default boolean splitsAggregates() {
+        return false;
+    }
 
     /** The convention that IR calls by this name, or null if the machine has no such one. */
     @Nullable

@@ -23,6 +23,10 @@ public record Carrier(Kind kind, MachineType piece, MachineType type, int count,
         /** A float of 16 bits with ones above it, so that its register holds a NaN for any wider format. */
         BOXED_HALF,
         FLOAT,
+        /** A float of 64 bits, where those have other registers than narrower ones. */
+        DOUBLE,
+        /** An even number of those, in neighbouring registers of which the first is even. */
+        DOUBLE_PAIRS,
         EXTENDED,
         QUAD,
         VECTOR,

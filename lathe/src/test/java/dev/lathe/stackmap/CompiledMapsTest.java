@@ -37,7 +37,7 @@ class CompiledMapsTest {
     @ParameterizedTest
     @MethodSource("dev.lathe.testing.TestTarget#chosen")
     void framesHoldWhatIsRecordedAndOnlyLiveOutsMatter(TestTarget target) throws IOException {
-        runAll(target, "inspector.cpp", seed -> RandomFrames.program(seed, 12));
+        runAll(target, "inspector.cpp", seed -> RandomFrames.program(seed, 12, target.wordBytes()));
     }
 
     @ParameterizedTest
@@ -93,7 +93,7 @@ class CompiledMapsTest {
         StringBuilder recorded = new StringBuilder();
         StringBuilder stores = new StringBuilder();
         for (int index = 0; index < survivors + dying; index++) {
-            String type = index % 3 == 0 ? "double" : "i64";
+            String type = index % 3 == 0 ? "double" : "ptr";
             loads.append("  %v" + index + " = load volatile " + type + ", ptr %cell\n");
             recorded.append(", " + type + " %v" + index);
             if (index < survivors) {
@@ -122,7 +122,7 @@ class CompiledMapsTest {
     @ParameterizedTest
     @MethodSource("dev.lathe.testing.TestTarget#chosen")
     void llvmReadsTheSameSection(TestTarget target) throws IOException {
-        Path object = compile(target, RandomFrames.program(0, 4), "-O2");
+        Path object = compile(target, RandomFrames.program(0, 4, target.wordBytes()), "-O2");
         List<String> expected = new ArrayList<>();
         for (Site site : mapsOf(object).sites()) {
             expected.add("Record ID: " + site.id() + ", instruction offset: " + site.address());

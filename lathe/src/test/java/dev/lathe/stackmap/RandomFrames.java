@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /**
  * Writes a program for {@code inspector.cpp}. Its functions load many values from the cells of {@code in}, record some
@@ -29,9 +30,10 @@ final class RandomFrames {
         }
     }
 
-    private static final List<Shape> IN_REGISTERS = List.of(
-            Shape.of("i64", 8), Shape.of("i32", 4), Shape.of("i8", 1), Shape.of("double", 8), Shape.of("float", 4));
+    private static final List<Shape> SMALL =
+            List.of(Shape.of("i32", 4), Shape.of("i8", 1), Shape.of("double", 8), Shape.of("float", 4));
     private static final List<Shape> OTHERS = List.of(
+            Shape.of("i64", 8),
             Shape.of("i16", 2),
             Shape.of("i24", 3),
             Shape.of("i128", 16),
@@ -55,12 +57,19 @@ final class RandomFrames {
     /** Of the function at hand, by cell. */
     private final List<Shape> values = new ArrayList<>();
 
-    private RandomFrames(long seed) {
+    /** The widest integer that fits a register, and all shapes that do. */
+    private final Shape word;
+
+    private final List<Shape> inRegisters;
+
+    private RandomFrames(long seed, int wordBytes) {
+        word = Shape.of("i" + wordBytes * Byte.SIZE, wordBytes);
+        inRegisters = Stream.concat(Stream.of(word), SMALL.stream()).toList();
         random = new Random(seed);
     }
 
-    static String program(long seed, int functions) {
-        RandomFrames frames = new RandomFrames(seed);
+    static String program(long seed, int functions, int wordBytes) {
+        RandomFrames frames = new RandomFrames(seed, wordBytes);
         for (int index = 0; index < functions; index++) {
             frames.function("f" + index, index == 0 ? 300 : 4 + frames.random.nextInt(50));
         }
@@ -84,7 +93,7 @@ final class RandomFrames {
         }
         while (values.size() < valueCount) {
             for (int left = 1 + random.nextInt(valueCount); left > 0; left--) {
-                List<Shape> shapes = random.nextInt(4) == 0 ? OTHERS : IN_REGISTERS;
+                List<Shape> shapes = random.nextInt(4) == 0 ? OTHERS : inRegisters;
                 Shape shape = shapes.get(random.nextInt(shapes.size()));
                 line("  %%v%d = load volatile %s, ptr %s", values.size(), shape.type(), cell("in", values.size()));
                 values.add(shape);
@@ -147,9 +156,9 @@ final class RandomFrames {
         tables.add(table);
         patchpoints.set(id);
         line(
-                "  %%v%d = call anyregcc i64 (i64, i32, ptr, i32, ...) @llvm.experimental.patchpoint.i64(i64 %d, i32 16, ptr null, %s%s)",
-                values.size(), id, passed(table), record(table));
-        values.add(IN_REGISTERS.getFirst());
+                "  %%v%d = call anyregcc %s (i64, i32, ptr, i32, ...) @llvm.experimental.patchpoint.%s(i64 %d, i32 16, ptr null, %s%s)",
+                values.size(), word.type(), word.type(), id, passed(table), record(table));
+        values.add(word);
     }
 
     /** The count and the arguments of a patchpoint under {@code anyregcc}. */
@@ -158,7 +167,7 @@ final class RandomFrames {
         int count = 0;
         for (int left = random.nextInt(9); left > 0; left--) {
             int cell = random.nextInt(values.size());
-            if (IN_REGISTERS.contains(values.get(cell))) {
+            if (inRegisters.contains(values.get(cell))) {
                 arguments.append(mention(cell, table));
                 count++;
             }
@@ -221,6 +230,7 @@ final class RandomFrames {
                 declare i32 @missedSites()
                 declare void @llvm.experimental.stackmap(i64, i32, ...)
                 declare void @llvm.experimental.patchpoint.void(i64, i32, ptr, i32, ...)
+                declare i32 @llvm.experimental.patchpoint.i32(i64, i32, ptr, i32, ...)
                 declare i64 @llvm.experimental.patchpoint.i64(i64, i32, ptr, i32, ...)
                 define i32 @main() {
                   call void @arm(ptr @__LLVM_StackMaps, ptr @tables)

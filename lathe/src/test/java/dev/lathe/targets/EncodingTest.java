@@ -17,6 +17,7 @@ import dev.lathe.object.Symbol;
 import dev.lathe.object.TextOutput;
 import dev.lathe.support.Bits;
 import dev.lathe.target.InstructionEmitter;
+import dev.lathe.targets.arm.ArmSamples;
 import dev.lathe.targets.riscv.RiscvSamples;
 import dev.lathe.targets.x86.X86Samples;
 import dev.lathe.testing.Commands;
@@ -42,7 +43,8 @@ import org.junit.jupiter.api.io.TempDir;
  * text, and with what the target's own assembler makes of it.
  */
 class EncodingTest {
-    private static final List<EncodingSamples> TARGETS = List.of(new X86Samples(), new RiscvSamples());
+    private static final List<EncodingSamples> TARGETS =
+            List.of(new X86Samples(), new RiscvSamples(), new ArmSamples());
 
     private static final int SAMPLES_PER_ROW = 12;
     private static final Pattern ENCODING = Pattern.compile("encoding: \\[(.*)]");

@@ -11,7 +11,7 @@ public enum TestTarget {
     X86_64("x86_64-linux-gnu", "", "", "", ""),
     AARCH64("aarch64-linux-gnu", "", "", "qemu-aarch64", "x86_fp80"),
     RISCV64("riscv64-linux-gnu", "-mattr=+m,+a,+f,+d,+c -target-abi=lp64d", "", "qemu-riscv64", "x86_fp80"),
-    ARMV7("armv7-linux-gnueabihf", "-mattr=+vfp3d16,-neon", "-mfpu=vfpv3-d16 -marm", "qemu-arm", "x86_fp80 fp128");
+    ARMV7("armv7-linux-gnueabihf", "-mattr=+vfp3d16,-neon", "-mfpu=vfpv3-d16 -marm", "qemu-arm", "x86_fp80");
 
     private static final Duration RUN_LIMIT = Duration.ofMinutes(5);
 
@@ -39,6 +39,11 @@ public enum TestTarget {
         return Stream.of(values())
                 .filter(target -> target.label().matches(System.getProperty("lathe.target", ".*")))
                 .toList();
+    }
+
+    /** The size of a pointer, and of a general register. */
+    public int wordBytes() {
+        return this == ARMV7 ? Integer.BYTES : Long.BYTES;
     }
 
     public boolean isEmulated() {

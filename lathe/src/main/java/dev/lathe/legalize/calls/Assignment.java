@@ -35,7 +35,10 @@ final class Assignment {
         }
     }
 
-    /** One value, and a place for each of its pieces. A {@code byval} argument has one, for all of its bytes. */
+    /**
+     * One value, and a place for each of its pieces. A {@code byval} argument has a register for each of its first words,
+     * if any travel so, and then the place on the stack where it would begin if those lay just below the rest.
+     */
     record Value(Passing passing, Carrier carrier, List<Place> places) {
         boolean isByValue() {
             return passing.role() == Passing.Role.BY_VALUE;
@@ -110,15 +113,14 @@ final class Assignment {
     }
 
     private void addBlock(List<Passing> fields, Carrier carrier) {
-        Convention.Rule rule = ruleFor(carrier);
-        if (freeRegisters(rule).size() >= fields.size() * carrier.count()) {
+        boolean maySplit =
+                machine.splitsAggregates() && stackBytes == 0 && carrier.type().isInteger();
+        Convention.Rule rule = maySplit ? ruleFor(carrier) : runOf(fields.size() * carrier.count(), carrier);
+        if (!rule.registers().isEmpty()) {
             for (Passing field : fields) {
-                add(field, carrier);
+                values.add(new Value(field, carrier, placesOf(carrier, rule)));
             }
             return;
-        }
-        for (int register : rule.registers()) {
-            taken.set(register);
         }
         long pieceBytes = carrier.type().bytes();
         long alignment = Math.min(
@@ -135,13 +137,67 @@ final class Assignment {
         }
     }
 
+    /** The registers from the first so many free neighbours on. If there are none, no later value gets a register. */
+    private Convention.Rule runOf(int count, Carrier carrier) {
+        Convention.Rule rule = ruleFor(carrier);
+        List<Integer> registers = rule.registers();
+        int step = carrier.kind() == Carrier.Kind.DOUBLE_PAIRS ? 2 : 1;
+        for (int first = 0; first + count <= registers.size(); first += step) {
+            if (freeRegisters(new Convention.Rule(registers.subList(first, first + count), 0))
+                            .size()
+                    == count) {
+                return new Convention.Rule(registers.subList(first, registers.size()), 0);
+            }
+        }
+        close(rule);
+        return Convention.Rule.NONE;
+    }
+
+    private void close(Convention.Rule rule) {
+        for (int index = 0; index < rule.registers().size(); index++) {
+            take(rule.registers().get(index));
+        }
+    }
+
+    private void take(int register) {
+        taken.set(register);
+        RegisterSet others = machine.overlapping(register);
+        for (int other = others.next(0); other >= 0; other = others.next(other + 1)) {
+            taken.set(other);
+        }
+    }
+
+    private List<Place> placesOfCopy(Passing copy) {
+        if (!machine.splitsAggregates()) {
+            return List.of(onStack(copy.size(), copy.alignment()));
+        }
+        Convention.Rule rule = Objects.requireNonNull(rules.get(Carrier.Kind.INTEGER));
+        long word = machine.linkage().word().bytes();
+        List<Integer> free = freeRegisters(rule);
+        if (copy.alignment() > word && free.size() % 2 != 0) {
+            take(free.removeFirst());
+        }
+        long inRegisters = free.size() * word;
+        if (free.isEmpty() || copy.alignment() > 2 * word || (copy.size() > inRegisters && stackBytes > 0)) {
+            close(rule);
+            return List.of(onStack(copy.size(), copy.alignment()));
+        }
+        List<Place> places = new ArrayList<>();
+        while (places.size() < free.size() && places.size() * word < copy.size()) {
+            places.add(inRegister(free.get(places.size())));
+        }
+        onStack(Math.max(copy.size() - inRegisters, 0), 1);
+        places.add(new Place(NO_REGISTER, -inRegisters));
+        return places;
+    }
+
     private void add(Passing passing, Carrier preferred) {
         Carrier fallback = machine.fallback(preferred);
         boolean fallsBack =
                 fallback != null && freeRegisters(ruleFor(preferred)).size() < preferred.count();
         Carrier carrier = fallsBack ? Objects.requireNonNull(fallback) : preferred;
         List<Place> places = switch (passing.role()) {
-            case BY_VALUE -> List.of(onStack(passing.size(), passing.alignment()));
+            case BY_VALUE -> placesOfCopy(passing);
             case NEST -> List.of(inRegister(machine.linkage().nestRegister()));
             case RESULT_ADDRESS ->
                 machine.resultAddressArgument() == NO_REGISTER
@@ -153,7 +209,12 @@ final class Assignment {
     }
 
     private List<Place> placesOf(Carrier carrier) {
-        Convention.Rule rule = ruleFor(carrier);
+        boolean needsRun = carrier.kind() == Carrier.Kind.DOUBLE_PAIRS;
+        return placesOf(carrier, needsRun ? runOf(carrier.count(), carrier) : ruleFor(carrier));
+    }
+
+    private List<Place> placesOf(Carrier carrier, Convention.Rule given) {
+        Convention.Rule rule = given;
         if (carrier.count() == 1) {
             return List.of(nextPlace(carrier, rule));
         }
@@ -197,12 +258,14 @@ final class Assignment {
             floatStackDepth++;
             return new Place(FLOAT_STACK, 0);
         }
+        // Nor may a later value fill a gap between those that overlap these.
+        close(rule);
         long size = 1L << Bits.ceilingLog2(carrier.type().bytes());
         return onStack(size, size);
     }
 
     private Place inRegister(int register) {
-        taken.set(register);
+        take(register);
         return new Place(register, 0);
     }
 

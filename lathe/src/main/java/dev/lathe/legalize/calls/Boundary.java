@@ -104,7 +104,8 @@ final class Boundary {
      * makes no code; the pieces that are elsewhere stay {@link Operand#NO_REGISTER}.
      */
     int[] expect(Assignment.Value where, int value) {
-        boolean isWhole = ValuePieces.isWhole(where.passing().type(), where.carrier());
+        boolean isWhole =
+                !where.isByValue() && ValuePieces.isWhole(where.passing().type(), where.carrier());
         int[] parts = new int[where.places().size()];
         for (int index = 0; index < parts.length; index++) {
             int register = where.places().get(index).register();

@@ -29,7 +29,8 @@ record CallShape(
 
     /** Here {@code where} is the instruction to blame for what cannot be done. */
     static CallShape of(
-            CallingConventions machine, String name, Prototype prototype, MachineType addressType, Instruction where) {
+            CallingConventions all, String name, Prototype prototype, MachineType addressType, Instruction where) {
+        CallingConventions machine = all.forCall(name, prototype.isVariadic());
         Convention convention = machine.named(name);
         if (convention == null) {
             throw where.unsupported("the calling convention " + name + " is not supported on this target");

@@ -3,7 +3,6 @@ package dev.lathe.legalize.calls;
 import static dev.lathe.mir.Operand.NO_REGISTER;
 
 import dev.lathe.ir.Attributes;
-import dev.lathe.ir.Signature;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.CallSite;
@@ -14,6 +13,7 @@ import dev.lathe.mir.Operation;
 import dev.lathe.mir.Passing;
 import dev.lathe.mir.Prototype;
 import dev.lathe.object.Symbol;
+import dev.lathe.target.CallingConventions;
 import dev.lathe.target.PassContext;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,8 +49,9 @@ public final class LibraryCalls {
             List<Passing> parameters,
             int... arguments) {
         MachineType word = context.target().conventions().linkage().word();
+        CallingConventions.Routine routine = context.target().conventions().routine(name);
         long[] operands = new long[1 + results.size() + arguments.length];
-        operands[0] = Operand.use(builder.symbolAddress(word, Symbol.external(name), 0));
+        operands[0] = Operand.use(builder.symbolAddress(word, Symbol.external(routine.name()), 0));
         for (int index = 0; index < results.size(); index++) {
             int result =
                     builder.function().registers().create(results.get(index).type());
@@ -63,13 +64,13 @@ public final class LibraryCalls {
         Instruction position = builder.position();
         Instruction call = builder.emit(Operation.CALL, operands);
         Prototype prototype = new Prototype(results, parameters, Prototype.NOT_VARIADIC);
-        call.setAttachment(CallSite.of(Signature.C_CONVENTION, Attributes.NONE, prototype, CallSite.Tail.FORBIDDEN));
+        call.setAttachment(CallSite.of(routine.convention(), Attributes.NONE, prototype, CallSite.Tail.FORBIDDEN));
         OutgoingCall lowering = new OutgoingCall(context, builder, word, call);
         int[] values = lowering.lower();
         if (lowering.shape().arguments().stackBytes() == 0
                 && !lowering.shape().results().usesFloatStack()) {
             call.setAttachment(new CallSite(
-                    Signature.C_CONVENTION, Attributes.NONE, Prototype.EMPTY, CallSite.Tail.ALLOWED, call.clobbers()));
+                    routine.convention(), Attributes.NONE, Prototype.EMPTY, CallSite.Tail.ALLOWED, call.clobbers()));
         }
         builder.at(block, position);
         return values;

@@ -115,23 +115,40 @@ final class OutgoingCall implements Boundary.StackArea {
 
     private void send(Assignment.Value where, int argument, Boundary.StackArea stack) {
         if (where.isByValue()) {
-            long offset = where.places().getFirst().offset();
-            long alignment = Bits.alignmentAt(context.target().frames().stackAlignment(), offset);
-            copy(stack.address(offset), alignment, argument, where.passing());
+            sendCopy(where, argument, stack);
         } else {
             boundary.send(where, argument, stack, floats);
         }
     }
 
+    private void sendCopy(Assignment.Value where, int source, Boundary.StackArea stack) {
+        MachineType word = machine.linkage().word();
+        Passing what = where.passing();
+        int sent = 0;
+        for (Assignment.Place place : where.places().subList(0, where.places().size() - 1)) {
+            int size = (int) Math.min(what.size() - sent, word.bytes());
+            MemoryAccess access = MemoryAccess.of(size, Bits.alignmentAt(what.alignment(), sent));
+            int part = builder.load(MachineType.integer(size * Byte.SIZE), builder.offset(source, sent), access);
+            boundary.addUse(builder.resize(Operation.ANY_EXTEND, word, part), place.register());
+            sent += size;
+        }
+        if (sent < what.size()) {
+            long offset = where.places().getLast().offset() + sent;
+            long alignment = Bits.alignmentAt(context.target().frames().stackAlignment(), offset);
+            copy(stack.address(offset), alignment, source, sent, what);
+        }
+    }
+
     /** It may become a call of {@code memcpy}, which has no stack arguments and so leaves the others alone. */
-    private void copy(int destination, long alignment, int source, Passing what) {
+    private void copy(int destination, long alignment, int source, long skipped, Passing what) {
+        long sourceAlignment = Bits.alignmentAt(what.alignment(), skipped);
         builder.emit(
                 Operation.MEMORY_COPY,
                 use(destination),
-                use(source),
-                use(builder.constant(addressType.asInteger(), what.size())),
-                Operand.immediate(Math.min(alignment, what.alignment())),
-                Operand.immediate(what.alignment()));
+                use(builder.offset(source, skipped)),
+                use(builder.constant(addressType.asInteger(), what.size() - skipped)),
+                Operand.immediate(Math.min(alignment, sourceAlignment)),
+                Operand.immediate(sourceAlignment));
     }
 
     private void addFloatCount() {
@@ -271,7 +288,7 @@ final class OutgoingCall implements Boundary.StackArea {
     private int copyAside(int source, Passing what) {
         FrameObject aside = function.frame().create(FrameObject.Kind.LOCAL, what.size(), what.alignment());
         int address = builder.frameAddress(addressType, aside, 0);
-        copy(address, what.alignment(), source, what);
+        copy(address, what.alignment(), source, 0, what);
         return address;
     }
 }

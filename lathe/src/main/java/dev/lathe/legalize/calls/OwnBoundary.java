@@ -3,6 +3,7 @@ package dev.lathe.legalize.calls;
 import static dev.lathe.mir.Operand.NO_REGISTER;
 
 import dev.lathe.mir.Builder;
+import dev.lathe.mir.Frame;
 import dev.lathe.mir.FrameObject;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
@@ -109,7 +110,8 @@ final class OwnBoundary {
 
     private int receive(Boundary boundary, Assignment.Value where, int[] parts, int value) {
         if (where.isByValue()) {
-            long offset = where.places().getFirst().offset();
+            long offset = where.places().getLast().offset();
+            storeHead(parts, offset);
             int address = builder.frameAddress(builder.type(value), incoming(), offset);
             function.registers().replaceUses(value, address);
             return address;
@@ -126,6 +128,15 @@ final class OwnBoundary {
             }
         }
         return boundary.receive(where, parts, value);
+    }
+
+    /** The words of a {@code byval} parameter that came in registers go where they join the rest. */
+    private void storeHead(int[] words, long offset) {
+        int size = addressType.bytes();
+        for (int index = 0; index < words.length - 1; index++) {
+            function.frame().require(Frame.Need.ARGUMENT_HOME);
+            builder.store(words[index], incomingAddress(offset + (long) index * size), MemoryAccess.of(size, size));
+        }
     }
 
     private void defineUnnamed(Boundary boundary, boolean forwardsUnnamed) {

@@ -1,0 +1,104 @@
+package dev.lathe.targets.arm;
+
+import dev.lathe.diagnostic.InvalidInputException;
+import dev.lathe.diagnostic.UnsupportedInputException;
+import dev.lathe.ir.Attributes;
+import dev.lathe.target.AllocationSupport;
+import dev.lathe.target.AssemblyConstraints;
+import dev.lathe.target.Costs;
+import dev.lathe.target.CpuTarget;
+import dev.lathe.target.Legality;
+import dev.lathe.target.MachineChoice;
+import dev.lathe.target.Pass;
+import dev.lathe.target.PassContext;
+import dev.lathe.target.Selector;
+import dev.lathe.target.StackMapSupport;
+import dev.lathe.target.Target;
+import java.util.List;
+
+/** ARMv7 in the A32 instruction set, with one choice of features. */
+public final class ArmTarget extends CpuTarget {
+    private static final String LAYOUT = "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64";
+    private static final List<String> ABIS = List.of("", "aapcs", "aapcs-linux");
+    private static final Costs COSTS = new ArmCosts();
+    private static final AllocationSupport ALLOCATION = new ArmAllocationSupport();
+
+    private final ArmFeatures features;
+
+    private ArmTarget(MachineChoice choice, ArmFeatures features) {
+        super(
+                choice,
+                new Parts(
+                        LAYOUT,
+                        ArmRegisters.FILE,
+                        ArmOpcodes.TABLE,
+                        new ArmCallingConventions(features.hasNeon(), features.hardFloat()),
+                        COSTS,
+                        ALLOCATION,
+                        new ArmFrameLowering(features),
+                        new ArmEmitter(features.hardFloat())));
+        this.features = features;
+    }
+
+    public static ArmTarget of(MachineChoice choice) {
+        if (!ArmFeatures.knowsProcessor(choice.processor())) {
+            throw new InvalidInputException(null, "'" + choice.processor() + "' is not a known ARMv7 processor");
+        }
+        if (!ABIS.contains(choice.abi())) {
+            throw new UnsupportedInputException(
+                    null, "the ABI '" + choice.abi() + "' is not supported; Lathe has aapcs");
+        }
+        return new ArmTarget(choice, ArmFeatures.of(choice));
+    }
+
+    @Override
+    protected boolean isFeature(String name) {
+        return ArmFeatures.knowsFeature(name);
+    }
+
+    @Override
+    public Target forFunction(Attributes attributes) {
+        if (attributes.has("interrupt")) {
+            throw new UnsupportedInputException(null, "interrupt handlers are not supported on ARM");
+        }
+        return super.forFunction(attributes);
+    }
+
+    @Override
+    protected CpuTarget variant(MachineChoice refined) {
+        return new ArmTarget(refined, ArmFeatures.of(refined));
+    }
+
+    @Override
+    protected Legality newLegality() {
+        return ArmLegality.of(features);
+    }
+
+    @Override
+    public Selector newSelector(PassContext context) {
+        return new ArmRules(context);
+    }
+
+    @Override
+    public AssemblyConstraints assemblyConstraints() {
+        return new ArmAssemblyConstraints(features.unusableRegisters());
+    }
+
+    @Override
+    public StackMapSupport stackMaps() {
+        return new ArmStackMapSupport(emitter(), features.hasAllDoubles());
+    }
+
+    @Override
+    public List<Pass> passes(Slot slot) {
+        return switch (slot) {
+            case BEFORE_ALLOCATION -> List.of(new Pass("arm-reuse-flags", 1, new ArmFlagReuse()::run));
+            case AFTER_LAYOUT ->
+                List.of(
+                        new Pass("arm-merge-accesses", 1, ArmMultiples::run),
+                        new Pass("arm-predicate", 1, ArmPredication::run),
+                        new Pass("arm-place-literals", 0, ArmIslands::run));
+            default -> List.of();
+        };
+    }
+}
