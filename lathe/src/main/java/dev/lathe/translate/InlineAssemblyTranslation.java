@@ -370,7 +370,12 @@ final class InlineAssemblyTranslation {
     }
 
     private void appendClobber(Registers clobber) {
-        int register = clobber.fixed().getFirst();
+        for (int register : clobber.fixed()) {
+            appendClobber(clobber, register);
+        }
+    }
+
+    private void appendClobber(Registers clobber, int register) {
         if (countFixed(register, true) == 0) {
             long operand =
                     Operand.fixed(Operand.define(table.create(clobber.carrier(), clobber.registerClass())), register);

@@ -195,7 +195,7 @@ final class ArmCallingConventions implements CallingConventions {
         return I32;
     }
 
-    /** Never none, so that a convention that pops can always be told from one that does not. */
+    /** A callee removes whole units of the stack's alignment. */
     @Override
     public long poppedBytes(long argumentBytes) {
         return Bits.alignUp(Math.max(argumentBytes, 1), ArmFrameLowering.STACK_ALIGNMENT);

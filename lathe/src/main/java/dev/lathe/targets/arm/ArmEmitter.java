@@ -5,6 +5,7 @@ import dev.lathe.emit.assembler.Assembler;
 import dev.lathe.emit.assembler.AssemblyScanner;
 import dev.lathe.ir.IrModule;
 import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
 import dev.lathe.object.Expression;
@@ -17,6 +18,7 @@ import dev.lathe.object.SymbolModifier;
 import dev.lathe.object.TextOutput;
 import dev.lathe.support.ByteList;
 import dev.lathe.target.CpuEmitter;
+import dev.lathe.target.InstructionEmitter;
 import dev.lathe.target.UnwindIndex;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +34,21 @@ final class ArmEmitter extends CpuEmitter {
 
     private final boolean hardFloat;
 
+    private final boolean printsFarBranches;
+
     ArmEmitter(boolean hardFloat) {
+        this(hardFloat, false);
+    }
+
+    private ArmEmitter(boolean hardFloat, boolean printsFarBranches) {
         super(ELF_MACHINE, ArmCode.WORD, FRAME_CONVENTION);
         this.hardFloat = hardFloat;
+        this.printsFarBranches = printsFarBranches;
+    }
+
+    @Override
+    public InstructionEmitter printerOf(MachineFunction function) {
+        return ArmIslands.mayOutreachBranches(function) ? new ArmEmitter(hardFloat, true) : this;
     }
 
     @Override
@@ -122,12 +136,20 @@ final class ArmEmitter extends CpuEmitter {
     @Override
     public void branch(Instruction branch, boolean inverted, Symbol target, Output output) {
         int condition = (int) branch.immediate(0);
-        ArmBranch.to(target, new ArmCode(output, inverted ? ArmCondition.inverse(condition) : condition));
+        branch(target, new ArmCode(output, inverted ? ArmCondition.inverse(condition) : condition));
     }
 
     @Override
     public void jump(Symbol target, Output output) {
-        ArmBranch.to(target, ArmCode.of(output));
+        branch(target, ArmCode.of(output));
+    }
+
+    private void branch(Symbol target, ArmCode code) {
+        if (printsFarBranches) {
+            ArmBranch.printFar(target, code);
+        } else {
+            ArmBranch.to(target, code);
+        }
     }
 
     @Override

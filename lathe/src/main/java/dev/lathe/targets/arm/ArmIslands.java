@@ -39,21 +39,22 @@ final class ArmIslands extends LiteralIslands {
 
     static void run(PassContext context) {
         ArmIslands islands = new ArmIslands(context.function());
-        long mostBytes = 0;
-        boolean hasLiterals = false;
-        for (Block block : context.function().blocks()) {
-            mostBytes += block.alignment();
+        islands.branchBytes = mayOutreachBranches(context.function()) ? ArmBranch.FAR_BYTES : ArmCode.WORD;
+        islands.place();
+    }
+
+    /** Whether a function may be so long that an ordinary branch cannot cross it. */
+    static boolean mayOutreachBranches(MachineFunction function) {
+        long bytes = 0;
+        for (Block block : function.blocks()) {
+            bytes += block.alignment();
             for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
-                int size = islands.mostBytes(cursor);
-                int literal = islands.literalBytes(cursor);
-                mostBytes += size == UNKNOWN_SIZE ? ArmBranch.REACH : size + 2L * literal;
-                hasLiterals |= literal > 0;
+                bytes += cursor.opcode() == ArmOpcodes.ISLAND ? 0 : LONGEST_SEQUENCE;
+                bytes += cursor.attachment() instanceof StackMapSite site ? site.bytes() : 0;
+                bytes += cursor.attachment() instanceof AssemblyText text ? text.mostBytes(ArmBranch.REACH / 2) : 0;
             }
         }
-        if (hasLiterals) {
-            islands.branchBytes = mostBytes < ArmBranch.REACH ? ArmCode.WORD : ArmBranch.FAR_BYTES;
-            islands.place();
-        }
+        return bytes >= ArmBranch.REACH;
     }
 
     @Override
@@ -61,22 +62,14 @@ final class ArmIslands extends LiteralIslands {
         Opcode opcode = instruction.opcode();
         int jumps = instruction.isTerminator() ? Math.min(instruction.block().successorCount(), 2) * branchBytes : 0;
         if (instruction.attachment() instanceof AssemblyText assembly) {
-            return mostBytes(assembly, jumps);
+            long exits = 2L * branchBytes * assembly.arguments().size();
+            return (int) Math.min(assembly.mostBytes(UNKNOWN_SIZE) + exits + jumps, UNKNOWN_SIZE);
         } else if (instruction.attachment() instanceof StackMapSite site) {
             return Math.min(site.bytes(), UNKNOWN_SIZE) + ArmCode.WORD + jumps;
         } else if (opcode.id() < 0 || opcode == ArmOpcodes.IF || ArmOpcodes.TABLE.encoding(opcode) != 0) {
             return ArmCode.WORD + jumps;
         }
         return opcode.has(Property.SIDE_EFFECTS) ? LONGEST_SEQUENCE : 4 * ArmCode.WORD + jumps;
-    }
-
-    /** A directive can add any number of bytes. A statement that loads a constant may be three words. */
-    private int mostBytes(AssemblyText assembly, int jumps) {
-        long size = jumps + 2L * branchBytes * assembly.arguments().size();
-        for (String statement : assembly.text().split("[\n;:]", -1)) {
-            size += statement.strip().startsWith(".") ? UNKNOWN_SIZE : 3 * ArmCode.WORD;
-        }
-        return (int) Math.min(size, UNKNOWN_SIZE);
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.lathe.ir.Predicate;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
 import dev.lathe.target.CustomLowering.Outcome;
 
@@ -46,7 +47,12 @@ final class ArmPairs {
         }
         int low = newWord(builder);
         int high = newWord(builder);
-        builder.emit(ArmOpcodes.VMOVRRD, define(low), define(high), use(value));
+        if (builder.function().registers().registerClass(value) == ArmRegisters.PAIR) {
+            builder.emit(Operation.COPY, define(low), Operand.withSubRegister(use(value), ArmRegisters.LOW));
+            builder.emit(Operation.COPY, define(high), Operand.withSubRegister(use(value), ArmRegisters.HIGH));
+        } else {
+            builder.emit(ArmOpcodes.VMOVRRD, define(low), define(high), use(value));
+        }
         return Outcome.replacedBy(joined(builder, low, high));
     }
 

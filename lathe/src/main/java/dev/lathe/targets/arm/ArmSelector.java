@@ -40,6 +40,11 @@ abstract class ArmSelector extends SelectionRules {
 
     @Override
     public Instruction targetEffect(Opcode opcode, long... given) {
+        for (int index = 0; index < opcode.operands().size(); index++) {
+            if (Operand.isVirtualUse(given[index])) {
+                given[index] = Operand.withRegister(given[index], outOfPair(Operand.register(given[index])));
+            }
+        }
         Instruction instruction = builder.emit(withConstant(opcode, given), given);
         if (root().hasFlag(InstructionFlags.PINNED)) {
             instruction.setFlags(InstructionFlags.PINNED);
@@ -50,6 +55,15 @@ abstract class ArmSelector extends SelectionRules {
             addBarriers(builder, instruction, access.ordering(), root().operation());
         }
         return instruction;
+    }
+
+    /** Inline assembly may leave a double in core registers, where no row takes one. */
+    private int outOfPair(int value) {
+        if (registers.registerClass(value) != ArmRegisters.PAIR) {
+            return value;
+        }
+        return builder.copy(registers.create(MachineType.F64, ArmRegisters.DPR), value)
+                .result();
     }
 
     /** The twin that can hold the row's second operand, if that is a constant which the row itself cannot. */

@@ -43,7 +43,15 @@ class ConventionsAgainstLlcTest {
 
     /** RISC-V's {@code fastcc} is llc's only as far as the registers last. */
     @ParameterizedTest
-    @CsvSource({"X86_64, ccc, +avx, 9", "X86_64, fastcc, +sse2, 9", "RISCV64, ccc, +c, 9", "RISCV64, fastcc, +c, 2"})
+    @CsvSource({
+        "X86_64, ccc, +avx, 9",
+        "X86_64, fastcc, +sse2, 9",
+        "ARMV7, ccc, -neon, 9",
+        "ARMV7, arm_aapcscc, -neon, 3",
+        "ARMV7, tailcc, -neon, 9",
+        "RISCV64, ccc, +c, 9",
+        "RISCV64, fastcc, +c, 2"
+    })
     void callsAndIsCalledByLlc(TestTarget target, String convention, String feature, int copies) throws IOException {
         assumeTrue(TestTarget.chosen().contains(target));
         assumeTrue(target.isEmulated()
