@@ -1,5 +1,6 @@
 package dev.lathe.frame;
 
+import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.InstructionFlags;
@@ -85,5 +86,22 @@ public abstract class CpuFrameLowering implements FrameLowering {
         return call.isTerminator()
                 ? builder.before(call.block().successorEdge(0).split().terminator())
                 : builder.after(call);
+    }
+
+    /** Replaces a resume point by the start of a labelled block, and leaves the builder there. */
+    public static void expandResumePoint(Builder builder, Instruction point) {
+        Block before = point.block();
+        Block resumed = before.splitBefore(point);
+        resumed.setLabel(point.symbol(0));
+        builder.atEnd(before).jump(resumed);
+        builder.after(point);
+        point.erase();
+    }
+
+    /** Unless a machine says otherwise, the frame pointer is used only where the stack pointer cannot be. */
+    @Override
+    public boolean addressesFromTop(PassContext context) {
+        FrameDemands demands = FrameDemands.of(context);
+        return demands.isDynamic() && !demands.realigns();
     }
 }

@@ -22,15 +22,16 @@ public interface Selector {
      * @param load the generic load of that operand, which the caller erases
      * @return the replacement
      */
-    @Nullable
-    Instruction foldLoad(Instruction load, Instruction user, int operandIndex);
+    default @Nullable Instruction foldLoad(Instruction load, Instruction user, int operandIndex) {
+        return null;
+    }
 
     /** Folds what it can into the operands of inline assembly, which is otherwise left as it is. */
-    void foldIntoAssembly(Instruction assembly);
+    default void foldIntoAssembly(Instruction assembly) {}
 
     /** The class of a register that no instruction has constrained. */
     RegisterClass classOf(MachineType type);
 
     /** Called once, when everything is selected. */
-    void cleanUp();
+    default void cleanUp() {}
 }

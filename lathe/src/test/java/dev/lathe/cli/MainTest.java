@@ -76,7 +76,6 @@ class MainTest {
             -mtriple=mips-linux-gnu; the architecture 'mips' is not supported
             -mtriple=x86_64-pc-windows-msvc; is not supported
             -mcpu=abacus; abacus
-            -mtriple=riscv64 -target-abi=lp64f; the ABI 'lp64f' is not supported
             absent.ll; cannot read 'absent.ll'
             """)
     void aWrongCommandLineIsExplained(String flag, String message) {
@@ -89,6 +88,12 @@ class MainTest {
     void anUnknownFeatureOnlyWarns() {
         assertThat(lathe(GOOD, "-mattr=+avx2", "-mattr=+wings")).isZero();
         assertThat(errors()).contains("warning", "wings").doesNotContain("avx2");
+    }
+
+    @Test
+    void anAbiThatATargetLacksIsAnError() {
+        assertThat(lathe(GOOD, "-mtriple=riscv64", "-target-abi=lp64f")).isEqualTo(Main.BAD_INPUT);
+        assertThat(errors()).contains("the ABI 'lp64f' is not supported");
     }
 
     @Test

@@ -3,15 +3,12 @@ package dev.lathe.targets.riscv;
 import dev.lathe.ir.IrModule;
 import dev.lathe.ir.Metadata;
 import dev.lathe.object.Output;
-import dev.lathe.object.Section;
+import dev.lathe.object.elf.AttributeSection;
 import dev.lathe.target.ModuleFlags;
 
 /** Writes the section that tells linkers and disassemblers which extensions an object's code needs. */
 final class RiscvAttributes {
-    private static final Section SECTION = Section.of(".riscv.attributes", Section.Type.ATTRIBUTES, 0);
     private static final String BASE = "rv64i2p1_m2p0_a2p1_f2p2_d2p2_c2p0_zicsr2p0";
-    private static final String VENDOR = "riscv\0";
-    private static final int OF_WHOLE_FILE = 1;
     private static final char ARCHITECTURE = 5;
 
     private RiscvAttributes() {}
@@ -22,14 +19,7 @@ final class RiscvAttributes {
         String attribute = ARCHITECTURE + BASE
                 + (features.zba() || listed.contains("_zba") ? "_zba1p0" : "")
                 + (features.zbb() || listed.contains("_zbb") ? "_zbb1p0" : "") + "\0";
-        int groupBytes = 1 + Integer.BYTES + attribute.length();
-        output.switchTo(SECTION);
-        output.bytes("A");
-        output.integer(Integer.BYTES + VENDOR.length() + groupBytes, Integer.BYTES);
-        output.bytes(VENDOR);
-        output.integer(OF_WHOLE_FILE, 1);
-        output.integer(groupBytes, Integer.BYTES);
-        output.bytes(attribute);
+        AttributeSection.write(".riscv.attributes", "riscv", attribute, output);
     }
 
     private static String texts(Metadata.Node list) {

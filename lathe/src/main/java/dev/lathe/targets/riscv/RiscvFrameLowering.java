@@ -10,7 +10,6 @@ import static dev.lathe.targets.riscv.RiscvRegisters.TP;
 import static dev.lathe.targets.riscv.RiscvRegisters.ZERO;
 
 import dev.lathe.frame.CpuFrameLowering;
-import dev.lathe.frame.FrameDemands;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.FrameObject;
 import dev.lathe.mir.InstructionFlags;
@@ -37,12 +36,6 @@ final class RiscvFrameLowering extends CpuFrameLowering {
 
     RiscvFrameLowering() {
         super(STACK_ALIGNMENT, ALWAYS_RESERVED, FRAME_POINTER, BASE_POINTER);
-    }
-
-    @Override
-    public boolean addressesFromTop(PassContext context) {
-        FrameDemands demands = FrameDemands.of(context);
-        return demands.isDynamic() && !demands.realigns();
     }
 
     @Override

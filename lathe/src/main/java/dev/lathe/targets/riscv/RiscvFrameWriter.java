@@ -9,27 +9,17 @@ import static dev.lathe.targets.riscv.RiscvFrameLowering.STACK_ALIGNMENT;
 import static dev.lathe.targets.riscv.RiscvRegisters.RA;
 import static dev.lathe.targets.riscv.RiscvRegisters.SP;
 
-import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.frame.CpuFrameLowering;
-import dev.lathe.frame.FrameDemands;
-import dev.lathe.legalize.calls.FrameIntrinsics;
-import dev.lathe.mir.AssemblyText;
-import dev.lathe.mir.Block;
+import dev.lathe.frame.LinkedFrameWriter;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Frame;
-import dev.lathe.mir.FrameObject;
 import dev.lathe.mir.Instruction;
-import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.Opcode;
-import dev.lathe.mir.Operand;
-import dev.lathe.mir.Operation;
-import dev.lathe.mir.Property;
 import dev.lathe.mir.UnwindState;
 import dev.lathe.support.Bits;
 import dev.lathe.support.IntList;
 import dev.lathe.target.FrameLowering;
 import dev.lathe.target.PassContext;
-import dev.lathe.target.StackProbing;
 import java.util.List;
 import java.util.Objects;
 
@@ -48,17 +38,15 @@ import java.util.Objects;
  *
  * A large frame is allocated in two steps, so that the saved registers stay within a short offset.
  */
-final class RiscvFrameWriter implements FrameLowering.Writer {
+final class RiscvFrameWriter extends LinkedFrameWriter {
+    private static final Machine MACHINE =
+            new Machine(SP, FRAME_POINTER, BASE_POINTER, RiscvOpcodes.RESUME_POINT, RiscvOpcodes.LONG_JUMP);
     private static final UnwindState AT_ENTRY = new UnwindState(SP, 0, List.of());
 
     /** The largest frame that compressed instructions allocate, and save registers in. */
     private static final int SMALL_FRAME = 496;
 
-    private final MachineFunction function;
-    private final FrameDemands demands;
-    private final StackProbing probing;
     private final IntList saved = new IntList();
-    private final boolean popsArguments;
     private final long homeBytes;
     private final long firstStep;
     private final long size;
@@ -66,18 +54,10 @@ final class RiscvFrameWriter implements FrameLowering.Writer {
     /** How the frame is found after the first step. */
     private UnwindState afterSaving = AT_ENTRY;
 
-    private Builder builder;
-
     RiscvFrameWriter(PassContext context, FrameLowering.Contents contents) {
-        function = context.function();
-        demands = FrameDemands.of(context);
-        probing = StackProbing.of(function);
-        builder = new Builder(function);
-        popsArguments = function.header().convention().equals("tailcc");
-        if (!function.attributes().has("naked")) {
+        super(context, contents, MACHINE);
+        if (!isNaked) {
             listSaved(contents);
-        } else if (contents.size() > 0) {
-            throw new UnsupportedInputException(null, "the naked function @" + function.name() + " needs a frame");
         }
         boolean hasHome = function.frame().needs(Frame.Need.ARGUMENT_HOME);
         homeBytes = hasHome
@@ -93,7 +73,7 @@ final class RiscvFrameWriter implements FrameLowering.Writer {
         // The probes count with ra.
         if (contents.calls()
                 || demands.hasFramePointer()
-                || (contents.hasAssembly() && assemblyDestroysLink())
+                || (contents.hasAssembly() && assemblyDestroys(List.of("{x1}", "{ra}")))
                 || (probing.isOn() && contents.size() + SMALL_FRAME >= probing.interval())) {
             saved.add(RA);
         }
@@ -110,30 +90,13 @@ final class RiscvFrameWriter implements FrameLowering.Writer {
         }
     }
 
-    private boolean assemblyDestroysLink() {
-        for (Block block : function.blocks()) {
-            for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
-                if (cursor.attachment() instanceof AssemblyText text
-                        && (text.otherClobbers().contains("{x1}")
-                                || text.otherClobbers().contains("{ra}"))) {
-                    return true;
-                }
-            }
-        }
-        return false;
-    }
-
-    private boolean isFixed() {
-        return !demands.isDynamic() && !demands.realigns();
-    }
-
     private boolean needsProbes() {
         return probing.isOn() && saved.contains(RA) && size + demands.alignment() >= probing.interval();
     }
 
     @Override
     public boolean canShrinkWrap() {
-        return size > 0 && isFixed() && homeBytes == 0 && !popsArguments && !needsProbes();
+        return size > 0 && isFixed() && homeBytes == 0 && !exitsMoveStack && !needsProbes();
     }
 
     /** From the canonical frame address. */
@@ -222,7 +185,7 @@ final class RiscvFrameWriter implements FrameLowering.Writer {
         }
         // In one step, since a tail call's arguments may lie below where the stack pointer was on entry.
         long released =
-                firstStep + (popsArguments ? CpuFrameLowering.stackChange(Objects.requireNonNull(at.position())) : 0);
+                firstStep + (exitsMoveStack ? CpuFrameLowering.stackChange(Objects.requireNonNull(at.position())) : 0);
         if (released != 0) {
             add(SP, SP, released).setAttachment(AT_ENTRY);
         }
@@ -234,34 +197,8 @@ final class RiscvFrameWriter implements FrameLowering.Writer {
     }
 
     @Override
-    public FrameLowering.Address describedAddress(FrameObject object, long offset) {
-        long position = object.offset() + offset;
-        if (object.kind() == FrameObject.Kind.INCOMING) {
-            return isFixed()
-                    ? new FrameLowering.Address(SP, position + size)
-                    : new FrameLowering.Address(FRAME_POINTER, position + homeBytes);
-        }
-        boolean movesWithStack =
-                object.kind() == FrameObject.Kind.OUTGOING || object.kind() == FrameObject.Kind.DYNAMIC;
-        if (movesWithStack || !demands.isDynamic()) {
-            return new FrameLowering.Address(SP, position);
-        }
-        return demands.realigns()
-                ? new FrameLowering.Address(BASE_POINTER, position)
-                : new FrameLowering.Address(FRAME_POINTER, position + homeBytes - size);
-    }
-
-    @Override
-    public long describedSize() {
-        return isFixed() ? size : -1;
-    }
-
-    @Override
     public void replaceFrameOperand(Instruction instruction, int index, boolean hasFrame) {
-        FrameObject object = instruction.frameObject(index);
-        long within = Operand.offset(instruction.operand(index)) + instruction.immediate(index + 1);
-        FrameLowering.Address address =
-                hasFrame ? describedAddress(object, within) : new FrameLowering.Address(SP, object.offset() + within);
+        FrameLowering.Address address = addressAt(instruction, index, hasFrame);
         int base = address.base();
         long offset = address.offset();
         if (!RiscvConstants.fitsImmediate(offset)) {
@@ -275,44 +212,28 @@ final class RiscvFrameWriter implements FrameLowering.Writer {
     }
 
     @Override
-    public void finish(Instruction instruction) {
-        if (!instruction.isPlaced() || instruction.has(Property.RETURNS)) {
-            return;
-        }
-        if (instruction.opcode() == RiscvOpcodes.RESUME_POINT) {
-            resume(instruction);
-        } else if (instruction.opcode() == RiscvOpcodes.LONG_JUMP) {
-            RiscvFrameIntrinsics.expandLongJump(builder, instruction);
-        } else if (instruction.operation() == Operation.INLINE_ASSEMBLY) {
-            checkRegisters(instruction);
-        } else if (CpuFrameLowering.stackChange(instruction) > 0) {
-            // The outgoing area must be back in place before anything uses the stack pointer.
-            CpuFrameLowering.afterCall(builder, instruction);
-            add(SP, SP, -CpuFrameLowering.stackChange(instruction));
-        }
+    protected long size() {
+        return size;
     }
 
-    private void resume(Instruction point) {
-        FrameIntrinsics.expandResumePoint(builder, point);
-        if (demands.hasBasePointer()) {
-            add(BASE_POINTER, FRAME_POINTER, homeBytes - size);
-            realign(BASE_POINTER);
-        }
+    @Override
+    protected long framePointerDepth() {
+        return homeBytes;
     }
 
-    private void checkRegisters(Instruction assembly) {
-        for (int index = 0; index < assembly.operandCount(); index++) {
-            long operand = assembly.operand(index);
-            boolean isTaken = (demands.hasFramePointer() && Operand.plain(operand) == physical(FRAME_POINTER))
-                    || (demands.hasBasePointer() && Operand.plain(operand) == physical(BASE_POINTER));
-            if (isTaken && Operand.isDefinition(operand)) {
-                throw assembly.unsupported("this needs a register that the function's stack frame has taken");
-            }
-        }
+    @Override
+    protected void recoverBasePointer() {
+        add(BASE_POINTER, FRAME_POINTER, homeBytes - size);
+        realign(BASE_POINTER);
     }
 
-    /** Gives the last instruction, which is the one that writes the destination. */
-    private Instruction add(int destination, int source, long amount) {
+    @Override
+    protected void expandLongJump(Instruction jump) {
+        RiscvFrameIntrinsics.expandLongJump(builder, jump);
+    }
+
+    @Override
+    protected Instruction add(int destination, int source, long amount) {
         if (RiscvConstants.fitsImmediate(amount)) {
             return builder.emit(RiscvOpcodes.ADDI, physical(destination), physical(source), immediate(amount));
         }
