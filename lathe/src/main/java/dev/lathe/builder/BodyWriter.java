@@ -27,6 +27,7 @@ final class BodyWriter {
     private final List<IrInstruction> slots = new ArrayList<>();
 
     private final VariablePhis variables = new VariablePhis(this);
+    private @Nullable FunctionSource source;
     private @Nullable Block current;
     private boolean finished;
 
@@ -49,6 +50,22 @@ final class BodyWriter {
 
     VariablePhis variables() {
         return variables;
+    }
+
+    void moveTo(String file, int line, int column) {
+        requireUnfinished();
+        Misuse.require(!file.isEmpty() && line >= 0 && column >= 0, "a position needs a file, and no negative number");
+        if (source == null) {
+            source = new FunctionSource(module.sourceUnit(file), function, file, line);
+        }
+        source.moveTo(file, line, column);
+    }
+
+    FunctionSource source() {
+        if (source == null) {
+            throw new IllegalStateException("'" + function.name() + "' needs a position before it can name a variable");
+        }
+        return source;
     }
 
     Value parameter(int index) {
@@ -119,7 +136,11 @@ final class BodyWriter {
     }
 
     Value add(IrInstruction instruction) {
-        return addTo(current().instructions, instruction);
+        Value result = addTo(current().instructions, instruction);
+        if (source != null) {
+            source.describe(instruction);
+        }
+        return result;
     }
 
     Value addSlot(IrInstruction alloca) {
@@ -175,6 +196,9 @@ final class BodyWriter {
             blocks.add(block.ir);
         }
         blocks.forEach(block -> block.instructions().forEach(this::resolveOperands));
+        if (source != null) {
+            begun.forEach(block -> source().finish(block, variables));
+        }
         Body body = new Body(arguments, blocks);
         try {
             BodyVerifier.verify(function, body, module.layout());

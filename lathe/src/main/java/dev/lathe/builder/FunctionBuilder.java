@@ -8,6 +8,7 @@ import dev.lathe.ir.IrType.IntegerType;
 import dev.lathe.ir.IrType.MarkerType;
 import dev.lathe.ir.IrTypes;
 import dev.lathe.ir.Metadata;
+import dev.lathe.ir.debug.DebugRecord;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -54,7 +55,7 @@ public final class FunctionBuilder extends MemoryBuilder implements Callee {
 
     /** {@return a new variable, which has the type of its first value} */
     public Variable variable(Value first) {
-        Variable variable = new Variable(first.ir.type(), body);
+        Variable variable = new Variable(first.ir.type(), body, null);
         variable.set(first);
         return variable;
     }
@@ -63,6 +64,60 @@ public final class FunctionBuilder extends MemoryBuilder implements Callee {
     public void collector(String name) {
         body.requireUnfinished();
         body.function().setCollector(name);
+    }
+
+    // What a debugger shows. None of it changes the code.
+
+    /**
+     * Says where in the source the instructions come from that are added from now on. The first position is also that of
+     * the function itself; a function that is given none has no debug information.
+     *
+     * @param file a path, which a debugger opens to show the source
+     * @param line from 1, or 0 for code that belongs to no line
+     * @param column from 1, or 0 if it is not known
+     */
+    public void position(String file, int line, int column) {
+        body.moveTo(file, line, column);
+    }
+
+    /**
+     * {@return a new variable, which a debugger shows under a name throughout the function}
+     *
+     * @throws IllegalStateException if the function has no {@link #position} yet
+     */
+    public Variable variable(String name, SourceType type, Value first) {
+        return namedVariable(name, type, first, 0);
+    }
+
+    /**
+     * {@return a new variable that starts as a parameter, counted from 0, and that a debugger shows as that parameter}
+     *
+     * @throws IllegalStateException if the function has no {@link #position} yet
+     */
+    public Variable parameter(int index, String name, SourceType type) {
+        return namedVariable(name, type, parameter(index), index + 1);
+    }
+
+    private Variable namedVariable(String name, SourceType type, Value first, int parameter) {
+        Misuse.require(
+                first.type().equals(type.type()),
+                "'" + name + "' has type '" + type.type() + "', not '" + first.type() + "'");
+        Variable variable = new Variable(first.ir.type(), body, body.source().declare(name, type, parameter));
+        variable.set(first);
+        return variable;
+    }
+
+    /**
+     * {@return the address of room in the frame, which a debugger shows as a variable} A structure or an array must lie in
+     * such a slot for a debugger to show it.
+     *
+     * @throws IllegalStateException if the function has no {@link #position} yet
+     */
+    public Value stackSlot(String name, SourceType type) {
+        DebugRecord declaration = body.source().declare(name, type, 0);
+        Value slot = stackSlot(type.type());
+        body.source().putAt(declaration, slot.ir);
+        return slot;
     }
 
     // Blocks.
@@ -131,8 +186,10 @@ public final class FunctionBuilder extends MemoryBuilder implements Callee {
                 new Metadata.Text("branch_weights"),
                 new Metadata.Wrapped(Value.i32(weight).ir),
                 new Metadata.Wrapped(Value.i32(WEIGHT_SCALE - weight).ir));
-        terminate(IrOpcode.BR, List.of(ifTrue, ifFalse), condition)
-                .setMetadata(List.of(new IrInstruction.MetadataAttachment("prof", new Metadata.Tuple(weights))));
+        IrInstruction branch = terminate(IrOpcode.BR, List.of(ifTrue, ifFalse), condition);
+        List<IrInstruction.MetadataAttachment> attachments = new ArrayList<>(branch.metadata());
+        attachments.add(new IrInstruction.MetadataAttachment("prof", new Metadata.Tuple(weights)));
+        branch.setMetadata(attachments);
     }
 
     /** Goes to the block of the case that an integer equals, or else to {@code otherwise}. */

@@ -15,6 +15,7 @@ import dev.lathe.ir.IrType.PointerType;
 import dev.lathe.ir.IrType.StructType;
 import dev.lathe.ir.IrType.VectorType;
 import dev.lathe.ir.IrTypes;
+import dev.lathe.ir.Metadata;
 import dev.lathe.ir.Source;
 import dev.lathe.pipeline.Host;
 import dev.lathe.pipeline.Settings;
@@ -51,6 +52,7 @@ public final class ModuleBuilder {
     private final Map<String, BodyWriter> bodies = new LinkedHashMap<>();
     private final Map<IntrinsicKey, GlobalValue> intrinsics = new HashMap<>();
     private final List<Value> constructors = new ArrayList<>();
+    private @Nullable SourceUnit sourceUnit;
     private boolean built;
 
     /** Starts a module for this computer's processor. The name appears in diagnostics and in the object file. */
@@ -158,8 +160,9 @@ public final class ModuleBuilder {
         }
         built = true;
         bodies.values().forEach(BodyWriter::finish);
+        Map<String, List<Metadata.Node>> named = sourceUnit == null ? Map.of() : sourceUnit.namedMetadata();
         return new FinishedModule(
-                new IrModule(Misuse.bytesOf(name), triple, layout, List.copyOf(globals.values()), "", Map.of()));
+                new IrModule(Misuse.bytesOf(name), triple, layout, List.copyOf(globals.values()), "", named));
     }
 
     private static Type constructorType() {
@@ -219,6 +222,14 @@ public final class ModuleBuilder {
                 !(value.owner instanceof ModuleBuilder other) || other == this,
                 "a global of another module is used in '" + name + "'");
         return constant;
+    }
+
+    /** The first file that is mentioned names it. */
+    SourceUnit sourceUnit(String file) {
+        if (sourceUnit == null) {
+            sourceUnit = new SourceUnit(this, file);
+        }
+        return sourceUnit;
     }
 
     boolean isBeingDefined(Global global) {

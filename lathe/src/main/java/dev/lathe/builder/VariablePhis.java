@@ -60,6 +60,7 @@ final class VariablePhis {
         for (Pending next : pending) {
             if (!replacements.containsKey(next.phi().ir)) {
                 next.block().phis.add(next.phi());
+                next.variable().notePhi(next.block(), next.phi());
             }
         }
     }

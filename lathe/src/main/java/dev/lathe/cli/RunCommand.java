@@ -28,11 +28,14 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("restricted")
 final class RunCommand {
     private static final String USAGE =
-            "usage: lathe run [-O0..-O3] [-mcpu=NAME] [-mattr=LIST] [-load=LIBRARY]... FILE [ARGS...]";
+            "usage: lathe run [-O0..-O3] [-mcpu=NAME] [-mattr=LIST] [-load=LIBRARY]... [-gdb] [-perf-map] FILE [ARGS...]";
     private static final long STACK_BYTES = 1L << 30;
 
     private Compiler compiler = Compiler.create();
     private final List<String> libraries = new ArrayList<>();
+
+    private boolean showsGdb;
+    private boolean writesPerfMap;
 
     private RunCommand() {}
 
@@ -72,6 +75,10 @@ final class RunCommand {
             compiler = compiler.withVerification(true);
         } else if (plain.startsWith("-load=")) {
             libraries.add(value);
+        } else if (plain.equals("-gdb")) {
+            showsGdb = true;
+        } else if (plain.equals("-perf-map")) {
+            writesPerfMap = true;
         } else {
             return false;
         }
@@ -82,6 +89,8 @@ final class RunCommand {
         String file = arguments.getFirst();
         try {
             Jit jit = Jit.of(compiler);
+            jit = showsGdb ? jit.withGdb() : jit;
+            jit = writesPerfMap ? jit.withPerfMap() : jit;
             for (String library : libraries) {
                 jit = jit.withLibrary(library);
             }

@@ -69,8 +69,7 @@ final class FunctionEmitter {
         UnwindIndex index = machine.unwindIndex();
         Symbol indexed = index == null ? null : index.start(output);
         boolean unwindsByCallFrames = unwinds && index == null;
-        // A debugger finds the frame base, and the caller, by the call frame information.
-        boolean hasCallFrames = unwindsByCallFrames || debugging != null;
+        boolean hasCallFrames = unwindsByCallFrames || (debugging != null && debugging.needsCallFrames());
         if (hasCallFrames) {
             output.startFrame();
             if (exceptions != null && unwindsByCallFrames) {

@@ -5,6 +5,7 @@ import dev.lathe.mir.Operand;
 import dev.lathe.mir.debug.DebugTrail;
 import dev.lathe.object.FrameConvention;
 import dev.lathe.target.FrameLowering;
+import dev.lathe.target.GpuTarget;
 import dev.lathe.target.PassContext;
 
 /** Tells a function's {@link DebugTrail} where its frame objects lie. */
@@ -15,6 +16,13 @@ final class DebugPlaces {
     static void note(PassContext context, FrameUsage usage, FrameLowering.Writer frame) {
         DebugTrail trail = context.function().debugTrail();
         if (trail == null) {
+            return;
+        }
+        if (context.target() instanceof GpuTarget) {
+            // It has no call frame information, and its frame starts with the stack parameters.
+            FrameLowering.Address start =
+                    frame.describedAddress(context.function().frame().incoming(), 0);
+            trail.setFrameBase(new DebugTrail.FramePlace(start.base(), start.offset()));
             return;
         }
         FrameConvention convention = context.target().emitter().frameConvention();

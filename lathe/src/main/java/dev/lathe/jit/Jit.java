@@ -8,7 +8,9 @@ import dev.lathe.pipeline.Settings;
 import dev.lathe.pipeline.SettingsSource;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.util.EnumSet;
 import java.util.Objects;
+import java.util.Set;
 
 /**
  * Compiles modules and loads them into this process. It is immutable, and any number of threads may use one at once.
@@ -25,10 +27,12 @@ import java.util.Objects;
 public final class Jit {
     private final Loader.OnDemand loaders;
     private final Imports imports;
+    private final Set<Observer> observers;
 
-    private Jit(Loader.OnDemand loaders, Imports imports) {
+    private Jit(Loader.OnDemand loaders, Imports imports, Set<Observer> observers) {
         this.loaders = loaders;
         this.imports = imports;
+        this.observers = observers;
     }
 
     /** {@return a JIT with the default compiler} */
@@ -39,7 +43,7 @@ public final class Jit {
     /** {@return a JIT with a compiler's options} Unless that names a processor, code is made for this computer's. */
     public static Jit of(Compiler compiler) {
         Settings settings = ((SettingsSource) compiler).settings(Settings.Format.OBJECT, true);
-        return new Jit(new Loader.OnDemand(settings), Imports.NONE);
+        return new Jit(new Loader.OnDemand(settings), Imports.NONE, Set.of());
     }
 
     /** {@return a copy in which a name stands for native memory or code} The caller keeps that alive. */
@@ -47,7 +51,7 @@ public final class Jit {
         if (!address.isNative()) {
             throw new IllegalArgumentException("'" + name + "' must stand for native memory, not for the heap");
         }
-        return new Jit(loaders, imports.withAddress(name, address));
+        return new Jit(loaders, imports.withAddress(name, address), observers);
     }
 
     /**
@@ -58,17 +62,40 @@ public final class Jit {
      * that thread's call into the module returns.
      */
     public Jit withFunction(String name, MethodHandle method) {
-        return new Jit(loaders, imports.withMethod(name, method));
+        return new Jit(loaders, imports.withMethod(name, method), observers);
     }
 
     /** {@return a copy that links to what a module exports} That module is not freed before those that use it. */
     public Jit withModule(LoadedModule module) {
-        return new Jit(loaders, imports.withModule(Objects.requireNonNull(module)));
+        return new Jit(loaders, imports.withModule(Objects.requireNonNull(module)), observers);
     }
 
     /** {@return a copy that links to a shared library, by its path or by a name such as {@code libz.so.1}} */
     public Jit withLibrary(String library) {
-        return new Jit(loaders, imports.withLibrary(Objects.requireNonNull(library)));
+        return new Jit(loaders, imports.withLibrary(Objects.requireNonNull(library)), observers);
+    }
+
+    /**
+     * {@return a copy that shows gdb each module, from before its constructors run until it is freed} gdb then knows the
+     * module's functions, and the lines and variables of its debug information. It may be attached at any time. Each
+     * module costs the memory of its object file.
+     */
+    public Jit withGdb() {
+        return observedBy(Observer.GDB);
+    }
+
+    /**
+     * {@return a copy that adds each module's functions to {@code /tmp/perf-PID.map}, where perf finds their names} The
+     * file is never removed, since perf reads it after the process has ended.
+     */
+    public Jit withPerfMap() {
+        return observedBy(Observer.PERF);
+    }
+
+    private Jit observedBy(Observer observer) {
+        Set<Observer> more = EnumSet.of(observer);
+        more.addAll(observers);
+        return new Jit(loaders, imports, more);
     }
 
     /** {@return a built module, compiled and loaded as by {@link #load(Input)}} */
@@ -84,6 +111,6 @@ public final class Jit {
      */
     public LoadedModule load(Input input) {
         Loader loader = loaders.get();
-        return loader.load(((ModuleSource) input).module(loader.machine()), imports);
+        return loader.load(((ModuleSource) input).module(loader.machine()), imports, observers);
     }
 }

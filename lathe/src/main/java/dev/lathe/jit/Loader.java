@@ -9,6 +9,7 @@ import dev.lathe.pipeline.Report;
 import dev.lathe.pipeline.Settings;
 import dev.lathe.pipeline.Targets;
 import dev.lathe.target.Target;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a module from IR to running code: compiles it, finds what it needs, maps it, and starts it. */
@@ -64,7 +65,7 @@ final class Loader {
         }
     }
 
-    LoadedModule load(IrModule module, Imports imports) {
+    LoadedModule load(IrModule module, Imports imports, Set<Observer> observers) {
         requireHost(module.triple());
 
         ImageLayout layout = new ImageLayout(
@@ -73,9 +74,9 @@ final class Loader {
         boolean loaded = false;
         try {
             Bindings bindings = new Bindings(module, layout, imports, resources);
-            bindings.resolveAll(
-                    () -> load(Inputs.read("lathe-runtime", RuntimeSupport.text(), machine()), Imports.NONE));
-            LoadedModule result = new MappedImage(layout, bindings, resources).start(module, target);
+            bindings.resolveAll(() ->
+                    load(Inputs.read("lathe-runtime", RuntimeSupport.text(), machine()), Imports.NONE, observers));
+            LoadedModule result = new MappedImage(layout, bindings, resources).start(module, target, observers);
             loaded = true;
             return result;
         } finally {

@@ -23,6 +23,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Puts a linked image into memory, and does for it what the system's loader does for a shared library. */
 final class MappedImage {
@@ -45,7 +46,7 @@ final class MappedImage {
         linker = new ImageLinker(layout, pages.address(), bindings);
     }
 
-    LoadedModule start(IrModule module, Target target) {
+    LoadedModule start(IrModule module, Target target, Set<Observer> observers) {
         if (layout.templateSize() > 0) {
             bindings.describeThreadLocals(pages.address() + layout.templateStart());
         }
@@ -54,6 +55,12 @@ final class MappedImage {
         resolveIndirectFunctions();
         pages.makeReadOnly(layout.codeEnd(), layout.readOnlyEnd());
         registerFrames();
+        if (observers.contains(Observer.GDB)) {
+            GdbInterface.show(layout, pages.address(), resources);
+        }
+        if (observers.contains(Observer.PERF)) {
+            PerfMap.add(layout, pages.address());
+        }
         LoadedModule loaded = new LoadedModule(
                 exports(module),
                 new Occupants(resources),

@@ -71,7 +71,7 @@ final class Translation {
         this.prunes = prunes;
         registers = function.registers();
         builder = new Builder(function).reusing(level > 0);
-        debugging = VariableFlow.of(root.function(), builder);
+        debugging = VariableFlow.of(root.function(), builder, target);
         layout = module.layout();
         types = new Types(layout);
         references = new References(this);

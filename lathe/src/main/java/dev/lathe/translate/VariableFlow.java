@@ -12,6 +12,8 @@ import dev.lathe.mir.debug.SourceVariables;
 import dev.lathe.mir.debug.VariablePart;
 import dev.lathe.support.IntList;
 import dev.lathe.support.IntTrie;
+import dev.lathe.target.GpuTarget;
+import dev.lathe.target.Target;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -43,12 +45,12 @@ final class VariableFlow implements ForwardFlow.Step {
     }
 
     /** Gives the builder's function its trail, or null if it has no debug information. */
-    static @Nullable VariableFlow of(IrFunction source, Builder builder) {
+    static @Nullable VariableFlow of(IrFunction source, Builder builder, Target target) {
         Metadata.Node subprogram = DebugFields.subprogramOf(source);
         if (subprogram == null) {
             return null;
         }
-        DebugTrail trail = new DebugTrail(builder.function(), subprogram);
+        DebugTrail trail = new DebugTrail(builder.function(), subprogram, !(target instanceof GpuTarget));
         builder.function().setDebugTrail(trail);
         return new VariableFlow(trail, builder);
     }

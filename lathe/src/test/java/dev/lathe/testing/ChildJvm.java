@@ -12,10 +12,17 @@ public final class ChildJvm {
     private ChildJvm() {}
 
     public static Outcome run(Path folder, List<String> flags, String mainClass, Object... arguments) {
+        return runUnder(List.of(), folder, flags, mainClass, arguments);
+    }
+
+    /** {@code launcher} is the start of the command, such as a debugger with its flags. */
+    public static Outcome runUnder(
+            List<String> launcher, Path folder, List<String> flags, String mainClass, Object... arguments) {
         Path java = Path.of(System.getProperty("java.home"), "bin", "java");
         return Commands.run(
                 folder,
                 Duration.ofMinutes(20),
+                launcher,
                 java,
                 FLAGS,
                 flags,

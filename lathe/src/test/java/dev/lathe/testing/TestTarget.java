@@ -1,9 +1,12 @@
 package dev.lathe.testing;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** A machine for which the tests build programs and run them. A new target joins all of those with one line here. */
@@ -98,6 +101,15 @@ public enum TestTarget {
     public Path link(Path program, boolean cxx, Object... inputs) {
         Commands.tool(clang(cxx), "-fuse-ld=lld", List.of(inputs), "-lm", "-o", program);
         return program;
+    }
+
+    /** Starts a static program in the emulator, which then waits for gdb on a new Unix socket. */
+    public Process startForDebugger(Path program, Path socket) throws IOException {
+        Process process = new ProcessBuilder(emulator, "-g", socket.toString(), program.toString()).start();
+        while (process.isAlive() && !Files.exists(socket)) {
+            LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
+        }
+        return process;
     }
 
     public Outcome execute(Path program, String... arguments) {

@@ -145,6 +145,25 @@ public final class FunctionDebugging {
         return Objects.requireNonNull(marks[position]);
     }
 
+    /** Whether a debugger needs the function's call frame information, to find its frame base and its caller. */
+    public boolean needsCallFrames() {
+        return trail.frameBase() == null;
+    }
+
+    private DebugBytes frameBase() {
+        StackCode code = new StackCode(module.format);
+        DebugTrail.FramePlace base = trail.frameBase();
+        if (base == null) {
+            code.bytes.add(DwarfOperation.CANONICAL_FRAME_ADDRESS);
+        } else if (base.register() == Operand.NO_REGISTER) {
+            code.push(base.offset());
+        } else {
+            code.pushRegister(
+                    context.target().registers().register(base.register()).dwarfNumber(), base.offset());
+        }
+        return code.bytes;
+    }
+
     /** To be called with what the stream has become. */
     public void finish(Fragment fragment) {
         Mark first = Objects.requireNonNull(start);
@@ -162,8 +181,7 @@ public final class FunctionDebugging {
                 new FunctionEntries(context.function().name(), code, unit, session.of(trail.subprogram()));
         session.of(unit);
         entries.root.range(Expression.of(label), last.distanceFrom(first));
-        entries.root.expression(
-                DwarfAttribute.FRAME_BASE, new DebugBytes().add(DwarfOperation.CANONICAL_FRAME_ADDRESS));
+        entries.root.expression(DwarfAttribute.FRAME_BASE, frameBase());
         new ScopeEntries(entries, session, this::markAt).addAll(scopes);
         if (calls != null) {
             calls.describe(

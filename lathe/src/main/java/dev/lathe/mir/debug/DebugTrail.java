@@ -31,12 +31,13 @@ public final class DebugTrail implements Source {
     private final List<SourcePoint> points = new ArrayList<>();
     private final List<Effect> slotWrites = new ArrayList<>();
     private final Map<FrameObject, FramePlace> framePlaces = new HashMap<>();
+    private @Nullable FramePlace frameBase;
 
     /** Location 0, which a builder starts with, stands for no line. */
-    public DebugTrail(MachineFunction function, Metadata.Node subprogram) {
+    public DebugTrail(MachineFunction function, Metadata.Node subprogram, boolean canHaveVariables) {
         this.input = function.header().source();
         this.subprogram = subprogram;
-        hasVariables = DebugFields.describesVariables(subprogram);
+        hasVariables = canHaveVariables && DebugFields.describesVariables(subprogram);
         lineage = new Lineage(function.registers());
         variables = new SourceVariables(lineage);
         add(new SourcePoint(0, null, null, null, List.of()));
@@ -51,7 +52,7 @@ public final class DebugTrail implements Source {
         return subprogram;
     }
 
-    /** False if the unit asks for lines only. */
+    /** False if the unit asks for lines only, or the machine describes no more. */
     public boolean hasVariables() {
         return hasVariables;
     }
@@ -101,6 +102,15 @@ public final class DebugTrail implements Source {
 
     public void place(FrameObject object, FramePlace place) {
         framePlaces.put(object, place);
+    }
+
+    /** Null if it is the canonical frame address. Without a register, it is a plain number. */
+    public @Nullable FramePlace frameBase() {
+        return frameBase;
+    }
+
+    public void setFrameBase(FramePlace base) {
+        frameBase = base;
     }
 
     /** For an instruction that now runs where the source does not: it must not catch a breakpoint on its line. */

@@ -34,7 +34,7 @@ final class FileTable {
     int numberOf(SourceFile file) {
         Integer number = numbers.get(file);
         if (number == null) {
-            String path = file.name().startsWith("/") ? file.name() : directoryOf(file) + "/" + file.name();
+            String path = new SourceFile(directoryOf(file), file.name(), "").path();
             number = numbersByPath.computeIfAbsent(path, _ -> add(file));
             numbers.put(file, number);
         }

@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 public record SourceFile(String directory, String name, String digest) {
     public static final SourceFile UNKNOWN = new SourceFile("", "<unknown>", "");
 
+    /** The name, within the directory unless it is absolute. */
+    public String path() {
+        return name.startsWith("/") || directory.isEmpty() ? name : directory + "/" + name;
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof SourceFile that && name.equals(that.name) && directory.equals(that.directory);

@@ -1,6 +1,7 @@
 package dev.lathe.targets.nvptx;
 
 import dev.lathe.emit.assembler.OperandSubstitution;
+import dev.lathe.emit.debug.SourceLines;
 import dev.lathe.ir.Attributes;
 import dev.lathe.mir.AssemblyText;
 import dev.lathe.mir.Block;
@@ -23,11 +24,13 @@ final class NvptxFunctionWriter {
     private final MachineFunction function;
     private final NvptxOutput module;
     private final NvptxOperands operands;
+    private final @Nullable SourceLines lines;
     private final String flushing;
     private final StringBuilder text = new StringBuilder();
     private int indirectCalls;
 
-    NvptxFunctionWriter(MachineFunction function, NvptxOutput module) {
+    NvptxFunctionWriter(MachineFunction function, NvptxOutput module, @Nullable SourceLines lines) {
+        this.lines = lines;
         this.function = function;
         this.module = module;
         operands = new NvptxOperands(function);
@@ -41,6 +44,10 @@ final class NvptxFunctionWriter {
 
     TextFragment write(String header, @Nullable Onlooker onlooker) {
         IntList starts = new IntList();
+        if (lines != null) {
+            text.append(NvptxDebugging.directive(lines.opening()));
+            text.append(NvptxDebugging.startLabel(function.header().number())).append(":\n");
+        }
         List<Block> blocks = function.blocks();
         for (int index = 0; index < blocks.size(); index++) {
             Block block = blocks.get(index);
@@ -52,6 +59,9 @@ final class NvptxFunctionWriter {
                 starts.add(text.length());
                 write(cursor, index + 1 < blocks.size() ? blocks.get(index + 1) : null);
             }
+        }
+        if (lines != null) {
+            text.append(NvptxDebugging.endLabel(function.header().number())).append(":\n");
         }
         StringBuilder whole = new StringBuilder("\n").append(header).append("\n{\n");
         operands.declareRegisters(whole);
@@ -83,6 +93,9 @@ final class NvptxFunctionWriter {
     }
 
     private void write(Instruction instruction, @Nullable Block following) {
+        if (lines != null) {
+            text.append(NvptxDebugging.directive(lines.rowAt(instruction)));
+        }
         Opcode opcode = instruction.opcode();
         switch (instruction.operation()) {
             case PARAMETERS, UNDEFINED -> {}

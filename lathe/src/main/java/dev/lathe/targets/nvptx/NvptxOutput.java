@@ -3,6 +3,7 @@ package dev.lathe.targets.nvptx;
 import dev.lathe.diagnostic.InvalidInputException;
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.emit.Initializers;
+import dev.lathe.emit.debug.SourceLines;
 import dev.lathe.ir.Attributes;
 import dev.lathe.ir.Constant;
 import dev.lathe.ir.Global;
@@ -55,6 +56,7 @@ final class NvptxOutput implements ModuleOutput {
     private final GlobalSymbols symbols;
     private final NvptxProcessor processor;
     private final NvptxVariables variables;
+    private final NvptxDebugging debugging = new NvptxDebugging();
     private final Map<Symbol, Global> globals = new HashMap<>();
     private final Map<Symbol, TextFragment> definedVariables = new ConcurrentHashMap<>();
 
@@ -115,8 +117,13 @@ final class NvptxOutput implements ModuleOutput {
         if (isKernel(function) && !NvptxNames.of(name).equals(name)) {
             throw new UnsupportedInputException(null, "a kernel's name must be an identifier of PTX");
         }
-        return new NvptxFunctionWriter(context.function(), this)
+        SourceLines lines = SourceLines.of(context);
+        Fragment fragment = new NvptxFunctionWriter(context.function(), this, lines)
                 .write(headerOf(function) + boundsOf(function), context.onlooker());
+        if (lines != null) {
+            debugging.add(fragment, lines, context.function());
+        }
+        return fragment;
     }
 
     private String headerOf(IrFunction function) {
@@ -201,8 +208,9 @@ final class NvptxOutput implements ModuleOutput {
         }
         defineVariables(text);
         for (Fragment fragment : fragments) {
-            text.append(((TextFragment) fragment).text());
+            text.append(debugging.textOf((TextFragment) fragment));
         }
+        text.append(debugging.closing());
         stream.write(text.toString().getBytes(StandardCharsets.ISO_8859_1));
     }
 
