@@ -84,7 +84,7 @@ final class BodyDebugging {
 
     private void translate(DebugRecord record) {
         SourceLocation location = SourceLocation.of(record.location());
-        if (location == null) {
+        if (location == null || !record.variable().kind().equals("DILocalVariable")) {
             return;
         }
         SourceVariables variables = trail.variables();

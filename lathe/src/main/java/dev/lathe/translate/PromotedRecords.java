@@ -29,9 +29,10 @@ final class PromotedRecords {
     PromotedRecords(Body body, Variables variables) {
         this.variables = variables;
         for (IrBlock block : body.blocks()) {
-            for (IrInstruction instruction : block.instructions()) {
-                for (DebugRecord record : instruction.debugRecords()) {
-                    noteDeclaration(record);
+            List<IrInstruction> instructions = block.instructions();
+            for (int index = 0; index < instructions.size(); index++) {
+                if (!instructions.get(index).debugRecords().isEmpty()) {
+                    instructions.get(index).debugRecords().forEach(this::noteDeclaration);
                 }
             }
         }
@@ -54,7 +55,8 @@ final class PromotedRecords {
 
     /** Takes the records before an instruction of the original. {@code copies} has what stands for each value so far. */
     void pass(IrInstruction original, Value[] copies) {
-        for (DebugRecord record : original.debugRecords()) {
+        for (int index = 0; index < original.debugRecords().size(); index++) {
+            DebugRecord record = original.debugRecords().get(index);
             if (variableIn(record) == Variables.NONE) {
                 waiting.add(record.map(value -> value instanceof LocalValue local
                         ? Objects.requireNonNullElse(copies[local.id()], Constants.undefined(IntegerType.I1, true))
@@ -64,13 +66,16 @@ final class PromotedRecords {
     }
 
     void assign(int variable, Value value) {
+        if (declarations.isEmpty()) {
+            return;
+        }
         for (DebugRecord declaration : declarations.getOrDefault(variable, List.of())) {
             waiting.add(declaration.withValue(value));
         }
     }
 
     void attachTo(IrInstruction copy) {
-        if (!Entrances.dependsOnArrival(copy)) {
+        if (!waiting.isEmpty() && !Entrances.dependsOnArrival(copy)) {
             waiting.forEach(copy::addDebugRecord);
             waiting.clear();
         }

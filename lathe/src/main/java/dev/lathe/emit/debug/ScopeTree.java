@@ -51,7 +51,7 @@ final class ScopeTree {
     private CodeScope make(Occurrence occurrence, int depth) {
         Metadata.Node node = occurrence.node();
         if (!node.kind().equals("DISubprogram")) {
-            Metadata.Node outer = DebugFields.node(node, "scope");
+            Metadata.Node outer = node.kind().startsWith("DILexicalBlock") ? DebugFields.node(node, "scope") : null;
             return outer == null ? root : add(occurrence, scopeOf(occurrence.of(outer), depth), null);
         }
         SourceLocation call = SourceLocation.of(occurrence.inlinedAt());

@@ -66,9 +66,10 @@ public final class DebugFields {
     public static Metadata.@Nullable Node subprogramOf(IrFunction function) {
         List<IrInstruction.MetadataAttachment> attachments = function.metadata();
         for (int index = 0; index < attachments.size(); index++) {
-            if (attachments.get(index).kind().equals("dbg")) {
-                Metadata.Node unit = node(attachments.get(index).node(), "unit");
-                return unit != null && isWanted(unit) ? attachments.get(index).node() : null;
+            Metadata.Node subprogram = attachments.get(index).node();
+            if (attachments.get(index).kind().equals("dbg") && subprogram.kind().equals("DISubprogram")) {
+                Metadata.Node unit = node(subprogram, "unit");
+                return unit != null && isWanted(unit) ? subprogram : null;
             }
         }
         return null;

@@ -133,11 +133,27 @@ public final class DebugTrail implements Source {
     /** For an allocated instruction that now does the work of its neighbour too. */
     public static void combine(Instruction kept, Instruction erased) {
         DebugTrail trail = kept.function().debugTrail();
-        if (trail != null) {
+        if (trail != null && kept.location() != erased.location()) {
             List<Effect> both = new ArrayList<>(trail.point(kept.location()).effects());
             both.addAll(trail.point(erased.location()).effects());
             kept.setLocation(trail.add(trail.point(kept.location()).withEffects(both)));
         }
+    }
+
+    /** For an allocated instruction that now takes effect only on a condition: nothing is known of what it writes. */
+    public static void predicate(Instruction instruction) {
+        DebugTrail trail = instruction.function().debugTrail();
+        if (trail == null) {
+            return;
+        }
+        List<Effect> losses = new ArrayList<>();
+        for (Effect effect : trail.point(instruction.location()).effects()) {
+            if (effect.writes()) {
+                effect.accountFor();
+                losses.add(new Effect(Effect.Kind.DEFINES, effect.place(), Operand.NO_REGISTER));
+            }
+        }
+        instruction.setLocation(trail.withEffects(instruction.location(), losses));
     }
 
     /** For allocated instructions, up to the end of their block, that now run in place of equal ones on another path. */
