@@ -8,6 +8,7 @@ import dev.lathe.ir.debug.SourceLocation;
 import dev.lathe.mir.FrameObject;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
+import dev.lathe.mir.Operand;
 import dev.lathe.support.IntTrie;
 import java.util.ArrayList;
 import java.util.HashMap;
