@@ -21,7 +21,7 @@ public final class Progress {
 
     /** As in {@code 42%, 120 of 2100 functions}. The share goes by size, since the largest functions come first. */
     public synchronized String describe() {
-        if (finishedFunctions == 0) {
+        if (functions == 0) {
             return "starting";
         }
         long percent = 100 * finishedInstructions / Math.max(instructions, 1);
