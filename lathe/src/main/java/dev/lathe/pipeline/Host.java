@@ -11,7 +11,10 @@ public final class Host {
         if (!"Linux".equals(System.getProperty("os.name"))) {
             return null;
         }
-        return "amd64".equals(System.getProperty("os.arch")) ? "x86_64-unknown-linux-gnu" : null;
+        String architecture = architectureOf(System.getProperty("os.arch", ""));
+        return architecture.equals("x86_64") || architecture.equals("aarch64")
+                ? architecture + "-unknown-linux-gnu"
+                : null;
     }
 
     /** Whether code for a triple has the processor architecture of another. */
@@ -20,6 +23,6 @@ public final class Host {
     }
 
     private static String architectureOf(String triple) {
-        return triple.split("-", -1)[0].replace("amd64", "x86_64");
+        return triple.split("-", -1)[0].replace("amd64", "x86_64").replace("arm64", "aarch64");
     }
 }

@@ -3,6 +3,7 @@ package dev.lathe.pipeline;
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.target.MachineChoice;
 import dev.lathe.target.Target;
+import dev.lathe.targets.aarch64.Aarch64Target;
 import dev.lathe.targets.amdgpu.AmdgpuTarget;
 import dev.lathe.targets.arm.ArmTarget;
 import dev.lathe.targets.nvptx.NvptxTarget;
@@ -24,7 +25,7 @@ public final class Targets {
 
     /** The architectures, as {@code -march} names them. */
     public static List<String> names() {
-        return List.of("amdgcn", "arm", "nvptx64", "riscv64", "x86-64");
+        return List.of("aarch64", "amdgcn", "arm", "nvptx64", "riscv64", "x86-64");
     }
 
     /** The machine for a module with the given triple, which may be empty. */
@@ -46,6 +47,7 @@ public final class Targets {
             case "x86_64", "x86-64", "amd64" -> X86Target.of(machine.processor(), machine.features());
             case "nvptx64" -> NvptxTarget.of(choice);
             case "amdgcn" -> AmdgpuTarget.of(choice);
+            case "aarch64", "arm64" -> Aarch64Target.of(choice);
             case "riscv64" -> RiscvTarget.of(choice);
             case "arm", "armv7", "armv7a", "armv7l", "armv7ve", "armv8", "armv8a" -> ArmTarget.of(choice);
             default ->

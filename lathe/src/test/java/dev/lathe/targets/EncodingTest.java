@@ -17,6 +17,7 @@ import dev.lathe.object.Symbol;
 import dev.lathe.object.TextOutput;
 import dev.lathe.support.Bits;
 import dev.lathe.target.InstructionEmitter;
+import dev.lathe.targets.aarch64.Aarch64Samples;
 import dev.lathe.targets.arm.ArmSamples;
 import dev.lathe.targets.riscv.RiscvSamples;
 import dev.lathe.targets.x86.X86Samples;
@@ -44,7 +45,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class EncodingTest {
     private static final List<EncodingSamples> TARGETS =
-            List.of(new X86Samples(), new RiscvSamples(), new ArmSamples());
+            List.of(new X86Samples(), new Aarch64Samples(), new RiscvSamples(), new ArmSamples());
 
     private static final int SAMPLES_PER_ROW = 12;
     private static final Pattern ENCODING = Pattern.compile("encoding: \\[(.*)]");

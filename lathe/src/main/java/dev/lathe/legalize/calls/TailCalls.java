@@ -42,9 +42,7 @@ final class TailCalls {
         Instruction instruction = call.instruction();
         CallSite.Tail wish = instruction.attachment(CallSite.class).tail();
         boolean isGuaranteed = wish == CallSite.Tail.REQUIRED
-                || (wish == CallSite.Tail.ALLOWED
-                        && call.shape().poppedBytes() > 0
-                        && caller.shape().poppedBytes() > 0);
+                || (wish == CallSite.Tail.ALLOWED && pops(call.shape()) && pops(caller.shape()));
         boolean isWanted = isGuaranteed
                 || (wish == CallSite.Tail.ALLOWED && takesChances)
                 || (wish == CallSite.Tail.UNMARKED && frameIsPrivate);
@@ -61,6 +59,11 @@ final class TailCalls {
         positions.removeWhatFollows(instruction);
         call.lowerAsTailCall(caller, callee);
         return true;
+    }
+
+    /** Whether a callee removes its stack arguments, though it may have none. */
+    private static boolean pops(CallShape shape) {
+        return shape.convention().guaranteesTailCalls() && !shape.prototype().isVariadic();
     }
 
     /** Whether the callee leaves its results just as the return would leave the caller's. */
@@ -121,7 +124,7 @@ final class TailCalls {
                 && !callee.results().takesAnyOf(preserved)
                 && !(callee.prototype().isVariadic()
                         && preserved.contains(machine.linkage().floatCountRegister()));
-        if (!keepsRegisters || (own.poppedBytes() > 0) != (callee.poppedBytes() > 0)) {
+        if (!keepsRegisters || pops(own) != pops(callee)) {
             return false;
         }
         return isGuaranteed

@@ -1,0 +1,251 @@
+package dev.lathe.targets.aarch64;
+
+import static dev.lathe.mir.MachineType.I128;
+import static dev.lathe.mir.MachineType.I32;
+import static dev.lathe.mir.MachineType.I64;
+import static dev.lathe.mir.Operand.define;
+import static dev.lathe.mir.Operand.use;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.ACQUIRE;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.CASB;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.CASH;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.CASW;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.CASX;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.EXCHANGE_LOOP;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDADDB;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDADDH;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDADDW;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDADDX;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDARB;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDARH;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDARW;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDARX;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDCLRB;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDCLRH;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDCLRW;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDCLRX;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDEORB;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDEORH;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDEORW;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDEORX;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSETB;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSETH;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSETW;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSETX;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSMAXB;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSMAXH;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSMAXW;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSMAXX;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSMINB;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSMINH;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSMINW;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSMINX;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDUMAXB;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDUMAXH;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDUMAXW;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDUMAXX;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDUMINB;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDUMINH;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDUMINW;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDUMINX;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.RELEASE;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.SBFXW;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.SBFXX;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.STLRB;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.STLRH;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.STLRW;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.STLRX;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.SWPB;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.SWPH;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.SWPW;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.SWPX;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.TABLE;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.UPDATE_LOOP;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.WIDE_EXCHANGE;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.WIDE_EXCHANGE_LOOP;
+
+import dev.lathe.ir.AtomicUpdate;
+import dev.lathe.ir.Ordering;
+import dev.lathe.ir.Predicate;
+import dev.lathe.legalize.calls.LibraryCalls;
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineType;
+import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.Operation;
+import dev.lathe.support.Bits;
+import dev.lathe.target.CustomLowering;
+import dev.lathe.target.PassContext;
+import java.util.Locale;
+import java.util.Objects;
+
+/**
+ * Selects atomic accesses. An update or an exchange is one instruction with LSE; else a call of libgcc, if atomics are
+ * outlined; else a loop.
+ */
+final class Aarch64Atomics {
+    private final Aarch64Selector selector;
+    private final PassContext context;
+    private final Builder builder;
+
+    Aarch64Atomics(Aarch64Selector selector, PassContext context, Builder builder) {
+        this.selector = selector;
+        this.context = context;
+        this.builder = builder;
+    }
+
+    static Opcode bySize(int bytes, Opcode ofByte, Opcode ofHalf, Opcode ofWord, Opcode ofDouble) {
+        return switch (bytes) {
+            case Byte.BYTES -> ofByte;
+            case Short.BYTES -> ofHalf;
+            case Integer.BYTES -> ofWord;
+            default -> ofDouble;
+        };
+    }
+
+    private static boolean acquires(Ordering ordering) {
+        return ordering.compareTo(Ordering.MONOTONIC) > 0 && ordering != Ordering.RELEASE;
+    }
+
+    private static boolean releases(Ordering ordering) {
+        return ordering.compareTo(Ordering.MONOTONIC) > 0 && ordering != Ordering.ACQUIRE;
+    }
+
+    /** The form of a row that keeps as much of an ordering as it can. */
+    static Opcode ordered(Opcode relaxed, Ordering ordering) {
+        Opcode row = acquires(ordering) ? Objects.requireNonNullElse(TABLE.twin(relaxed, ACQUIRE), relaxed) : relaxed;
+        return releases(ordering) ? Objects.requireNonNullElse(TABLE.twin(row, RELEASE), row) : row;
+    }
+
+    private static AtomicUpdate kindOf(Instruction update) {
+        return AtomicUpdate.values()[(int) update.immediate(3)];
+    }
+
+    static CustomLowering.Outcome judgeUpdate(Instruction update, boolean hasLse) {
+        boolean isSelected = switch (kindOf(update)) {
+            case XCHG, ADD, SUB, AND, OR, XOR -> true;
+            case MIN, MAX, UMIN, UMAX -> hasLse;
+            default -> false;
+        };
+        return isSelected ? CustomLowering.Outcome.LEGAL : CustomLowering.Outcome.DERIVE;
+    }
+
+    static CustomLowering.Outcome lowerWideExchange(Instruction exchange, Builder builder, boolean hasLse) {
+        int low = builder.function().registers().create(I64);
+        int high = builder.function().registers().create(I64);
+        int expected = exchange.register(3);
+        int desired = exchange.register(4);
+        builder.emit(
+                        hasLse ? WIDE_EXCHANGE : WIDE_EXCHANGE_LOOP,
+                        define(low),
+                        define(high),
+                        word(builder, expected, 0),
+                        word(builder, expected, Long.SIZE),
+                        word(builder, desired, 0),
+                        word(builder, desired, Long.SIZE),
+                        use(exchange.register(2)))
+                .setAttachment(exchange.access());
+        int upper =
+                builder.binaryWith(Operation.SHIFT_LEFT, builder.convert(Operation.ZERO_EXTEND, I128, high), Long.SIZE);
+        int old = builder.binary(Operation.OR, builder.convert(Operation.ZERO_EXTEND, I128, low), upper);
+        return CustomLowering.Outcome.replacedBy(old, builder.compare(Predicate.EQ, old, expected));
+    }
+
+    private static long word(Builder builder, int value, int position) {
+        return use(builder.convert(
+                Operation.TRUNCATE, I64, builder.binaryWith(Operation.LOGICAL_SHIFT_RIGHT, value, position)));
+    }
+
+    int acquiringLoad(Instruction load) {
+        int bytes = load.access().size();
+        MachineType type = load.type(0);
+        int value = selector.target(bySize(bytes, LDARB, LDARH, LDARW, LDARX), type, use(load.register(1)));
+        return load.operation() == Operation.SIGN_EXTENDING_LOAD && bytes < type.bytes()
+                ? selector.target(
+                        type == I64 ? SBFXX : SBFXW, type, use(value), Operand.immediate((long) bytes * Byte.SIZE))
+                : value;
+    }
+
+    void releasingStore(Instruction store) {
+        selector.targetEffect(
+                bySize(store.access().size(), STLRB, STLRH, STLRW, STLRX),
+                use(store.register(0)),
+                use(store.register(1)));
+    }
+
+    int update(Instruction update) {
+        AtomicUpdate kind = kindOf(update);
+        MachineType type = update.type(0);
+        int address = update.register(1);
+        int value = update.register(2);
+        boolean hasLse = selector.features.has(Aarch64Features.Extension.LSE);
+        if (!hasLse && !selector.features.outlinesAtomics()) {
+            return selector.target(UPDATE_LOOP, type, use(value), use(address), update.operand(3));
+        }
+        int operand = switch (kind) {
+            case SUB -> builder.negate(value);
+            case AND -> builder.not(value);
+            default -> value;
+        };
+        return hasLse
+                ? selector.target(
+                        ordered(
+                                rowOf(kind, update.access().size()),
+                                update.access().ordering()),
+                        type,
+                        use(operand),
+                        use(address))
+                : callOutlined(update, rowOf(kind, Byte.BYTES), operand, address);
+    }
+
+    private static Opcode rowOf(AtomicUpdate kind, int bytes) {
+        return switch (kind) {
+            case ADD, SUB -> bySize(bytes, LDADDB, LDADDH, LDADDW, LDADDX);
+            case AND -> bySize(bytes, LDCLRB, LDCLRH, LDCLRW, LDCLRX);
+            case OR -> bySize(bytes, LDSETB, LDSETH, LDSETW, LDSETX);
+            case XOR -> bySize(bytes, LDEORB, LDEORH, LDEORW, LDEORX);
+            case MIN -> bySize(bytes, LDSMINB, LDSMINH, LDSMINW, LDSMINX);
+            case MAX -> bySize(bytes, LDSMAXB, LDSMAXH, LDSMAXW, LDSMAXX);
+            case UMIN -> bySize(bytes, LDUMINB, LDUMINH, LDUMINW, LDUMINX);
+            case UMAX -> bySize(bytes, LDUMAXB, LDUMAXH, LDUMAXW, LDUMAXX);
+            default -> bySize(bytes, SWPB, SWPH, SWPW, SWPX);
+        };
+    }
+
+    /** Gives the old value, and defines the root's second result. */
+    int exchange(Instruction exchange) {
+        MachineType type = exchange.type(0);
+        int bytes = exchange.access().size();
+        int address = exchange.register(2);
+        int expected = exchange.register(3);
+        int desired = exchange.register(4);
+        int old;
+        if (selector.features.has(Aarch64Features.Extension.LSE)) {
+            Opcode row = ordered(
+                    bySize(bytes, CASB, CASH, CASW, CASX), exchange.access().ordering());
+            old = selector.target(row, type, use(expected), use(desired), use(address));
+        } else if (selector.features.outlinesAtomics()) {
+            old = builder.binaryWith(
+                    Operation.AND,
+                    callOutlined(exchange, CASB, expected, desired, address),
+                    Bits.mask(bytes * Byte.SIZE));
+        } else {
+            old = selector.target(EXCHANGE_LOOP, type, use(expected), use(desired), use(address));
+        }
+        if (builder.function().registers().useCount(exchange.register(1)) > 0) {
+            builder.copy(exchange.register(1), builder.compare(I32, Predicate.EQ, old, expected, 0));
+        }
+        return old;
+    }
+
+    /** A routine is named for the instruction that it stands for, as in {@code __aarch64_ldadd4_acq_rel}. */
+    private int callOutlined(Instruction atomic, Opcode ofBytes, int... arguments) {
+        Ordering ordering = atomic.access().ordering();
+        String mnemonic =
+                ofBytes.name().substring(0, ofBytes.name().length() - 1).toLowerCase(Locale.ROOT);
+        String model =
+                acquires(ordering) ? releases(ordering) ? "acq_rel" : "acq" : releases(ordering) ? "rel" : "relax";
+        String name = "__aarch64_" + mnemonic + atomic.access().size() + "_" + model;
+        return LibraryCalls.emit(context, builder, name, atomic.type(0), arguments);
+    }
+}

@@ -1,0 +1,165 @@
+package dev.lathe.targets.aarch64;
+
+import static dev.lathe.mir.Operand.immediate;
+import static dev.lathe.targets.aarch64.Aarch64Formats.EQ;
+import static dev.lathe.targets.aarch64.Aarch64Formats.HS;
+import static dev.lathe.targets.aarch64.Aarch64Formats.LO;
+import static dev.lathe.targets.aarch64.Aarch64Formats.MI;
+import static dev.lathe.targets.aarch64.Aarch64Formats.NE;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADCSW;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADCSX;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADCW;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADCX;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.BRANCH;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.BRANCH_ZERO_W;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.CMPWi;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.CMPWr;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.CMPXi;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.COMPARES;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.CSETW;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.FLAGGED;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.SBCSW;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.SBCSX;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.SBCW;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.SBCX;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.TABLE;
+
+import dev.lathe.mir.Block;
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.Property;
+import dev.lathe.select.FlagReuse;
+import dev.lathe.target.PassContext;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Removes comparisons that arithmetic can make as it goes, and the way of a boolean from the flags to a register and
+ * back.
+ *
+ * <pre>
+ * %s = ADDSXr %a, %b                %s = ADDSXr %a, %b
+ * %c = CSETW vs               =&gt;    BRANCH vs
+ * BRANCH_ZERO_W %c, ne
+ * </pre>
+ */
+final class Aarch64FlagReuse extends FlagReuse {
+    private static final int WINDOW = 32;
+
+    static void runOn(PassContext context) {
+        for (Block block : context.function().blocks()) {
+            Instruction previous;
+            for (Instruction cursor = block.last(); cursor != null; cursor = previous) {
+                previous = cursor.previous();
+                if (cursor.opcode() == CSETW) {
+                    shortenDetour(cursor);
+                } else if (cursor.has(Property.WRITES_FLAGS)) {
+                    dropUnusedResult(cursor);
+                }
+            }
+        }
+        new Aarch64FlagReuse().run(context);
+    }
+
+    private static void shortenDetour(Instruction boolValue) {
+        int condition = (int) boolValue.immediate(1);
+        long value = Operand.use(boolValue.result());
+        Instruction later = boolValue.next();
+        for (int distance = 0; later != null && distance < WINDOW && !later.has(Property.CALLS); distance++) {
+            Instruction next = later.next();
+            if (later.opcode() == BRANCH_ZERO_W && later.operand(0) == value) {
+                new Builder(later.function()).before(later).emit(BRANCH, immediate(asked(later, condition)));
+                later.erase();
+            } else if (next != null && restoresFlags(later, value, condition, next)) {
+                later.erase();
+            } else if (later.has(Property.WRITES_FLAGS)) {
+                break;
+            }
+            later = next;
+        }
+        if (boolValue.isDead()) {
+            boolValue.erase();
+        }
+    }
+
+    /** The condition under which a boolean is as a reader's last operand asks: zero, or not. */
+    private static int asked(Instruction reader, int condition) {
+        return conditionOf(reader) == NE ? condition : Aarch64Condition.inverse(condition);
+    }
+
+    /** Selection gives each comparison one reader, right after it. If that can do without, it is adapted. */
+    private static boolean restoresFlags(Instruction comparison, long value, int condition, Instruction reader) {
+        Opcode row = reader.opcode();
+        if (row == SBCW || row == SBCX || row == SBCSW || row == SBCSX) {
+            return condition == LO && comparison.opcode() == CMPWr && comparison.operand(1) == value;
+        } else if (comparison.opcode() != CMPWi || comparison.operand(0) != value) {
+            return false;
+        } else if (row == ADCW || row == ADCX || row == ADCSW || row == ADCSX) {
+            return condition == HS;
+        }
+        boolean asksForZero =
+                reader.has(Property.READS_FLAGS) && comparison.immediate(1) == 0 && (conditionOf(reader) | 1) == NE;
+        if (asksForZero) {
+            reader.setOperand(reader.operandCount() - 1, immediate(asked(reader, condition)));
+        }
+        return asksForZero;
+    }
+
+    private static void dropUnusedResult(Instruction arithmetic) {
+        Opcode comparison = TABLE.twin(arithmetic.opcode(), COMPARES);
+        if (comparison != null && arithmetic.function().registers().useCount(arithmetic.result()) == 0) {
+            long[] sources = Arrays.copyOfRange(arithmetic.operands(), 1, arithmetic.operandCount());
+            new Builder(arithmetic.function()).before(arithmetic).emit(comparison, sources);
+            arithmetic.erase();
+        }
+    }
+
+    /** The condition that a row has as its last operand, if any. */
+    private static int conditionOf(Instruction reader) {
+        int last = reader.opcode().operands().size() - 1;
+        return reader.opcode().operands().get(last).name().equals("cond")
+                ? (int) reader.immediate(last)
+                : Aarch64Condition.NONE;
+    }
+
+    @Override
+    protected @Nullable Opcode settingFlags(Instruction arithmetic) {
+        boolean isPlain = arithmetic.operandCount() > 2
+                && !Operand.isFrame(arithmetic.operand(1))
+                && !Operand.isSymbol(arithmetic.operand(2))
+                && TABLE.twin(arithmetic.opcode(), COMPARES) != null;
+        if (!isPlain) {
+            return null;
+        }
+        return arithmetic.has(Property.WRITES_FLAGS) ? arithmetic.opcode() : TABLE.twin(arithmetic.opcode(), FLAGGED);
+    }
+
+    @Override
+    protected boolean setsFlagsLike(Instruction arithmetic, Instruction comparison) {
+        if (TABLE.twin(arithmetic.opcode(), COMPARES) != comparison.opcode()) {
+            return false;
+        }
+        for (int index = 0; index < comparison.operandCount(); index++) {
+            if (comparison.operand(index) != arithmetic.operand(index + 1)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    protected boolean testsResult(Instruction arithmetic, Instruction comparison) {
+        boolean isWord = arithmetic.opcode().operands().getFirst().bits() == Integer.SIZE;
+        return comparison.opcode() == (isWord ? CMPWi : CMPXi)
+                && comparison.operand(0) == Operand.use(arithmetic.result())
+                && comparison.immediate(1) == 0;
+    }
+
+    @Override
+    protected boolean asksZeroOrSign(Instruction reader) {
+        int condition = conditionOf(reader) & ~1;
+        return condition == EQ || condition == MI;
+    }
+}

@@ -1,0 +1,396 @@
+package dev.lathe.targets.aarch64;
+
+import static dev.lathe.mir.Operand.immediate;
+import static dev.lathe.mir.Operand.physical;
+import static dev.lathe.targets.aarch64.Aarch64FrameLowering.BASE_POINTER;
+import static dev.lathe.targets.aarch64.Aarch64FrameLowering.FRAME_POINTER;
+import static dev.lathe.targets.aarch64.Aarch64FrameLowering.SCRATCH;
+import static dev.lathe.targets.aarch64.Aarch64FrameLowering.STACK_ALIGNMENT;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDXh;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDXi;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDXsp;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.ANDXi;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.CONSTANT_X;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDRX;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.LONG_JUMP;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.MOVXsp;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.PROBE_LOOP;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.RESUME_POINT;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.SUBXh;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.SUBXi;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.SUBXsp;
+import static dev.lathe.targets.aarch64.Aarch64Registers.SP;
+import static dev.lathe.targets.aarch64.Aarch64Registers.X16;
+import static dev.lathe.targets.aarch64.Aarch64Registers.X30;
+import static dev.lathe.targets.aarch64.Aarch64Registers.ZR;
+
+import dev.lathe.diagnostic.UnsupportedInputException;
+import dev.lathe.frame.FrameDemands;
+import dev.lathe.legalize.calls.FrameIntrinsics;
+import dev.lathe.mir.AssemblyText;
+import dev.lathe.mir.Block;
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.FrameObject;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineFunction;
+import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.Operation;
+import dev.lathe.mir.Property;
+import dev.lathe.mir.RegisterSet;
+import dev.lathe.mir.UnwindState;
+import dev.lathe.schedule.AccessIndexing;
+import dev.lathe.support.Bits;
+import dev.lathe.support.IntList;
+import dev.lathe.target.FrameLowering;
+import dev.lathe.target.PassContext;
+import dev.lathe.target.StackProbing;
+import dev.lathe.targets.aarch64.Aarch64SavedRegisters.Group;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the prologue, the epilogues and the frame addresses of one function.
+ *
+ * <pre>
+ * stack parameters                           &lt;- canonical frame address
+ * room for the arguments of a tail call that needs more than the function got
+ * callee-saved registers
+ * x29 and x30                                &lt;- x29, if there is a frame pointer
+ * padding, which varies if the frame is realigned
+ * objects
+ * outgoing arguments                         &lt;- sp
+ * </pre>
+ */
+final class Aarch64FrameWriter implements FrameLowering.Writer {
+    private static final UnwindState AT_ENTRY = new UnwindState(SP, 0, List.of());
+
+    /** How much untouched stack a callee may assume above its own, where stacks are probed. */
+    private static final int UNPROBED_LIMIT = 1024;
+
+    private static final long LOW_BITS = 0xFFF;
+
+    private final MachineFunction function;
+    private final FrameDemands demands;
+    private final StackProbing probing;
+    private final Aarch64SavedRegisters saved;
+    private final boolean exitsMoveStack;
+
+    /** The bytes down to the lowest saved register, and in all. */
+    private final long top;
+
+    private final long size;
+
+    /** How the frame is found once the registers are saved. */
+    private UnwindState afterSaving = AT_ENTRY;
+
+    private Builder builder;
+
+    Aarch64FrameWriter(PassContext context, FrameLowering.Contents contents) {
+        function = context.function();
+        demands = FrameDemands.of(context);
+        probing = StackProbing.of(function);
+        builder = new Builder(function);
+        boolean isNaked = function.attributes().has("naked");
+        if (isNaked && contents.size() > 0) {
+            throw new UnsupportedInputException(null, "the naked function @" + function.name() + " needs a frame");
+        }
+        saved = new Aarch64SavedRegisters(function, isNaked ? new IntList() : registersToSave(contents));
+        long tailRoom = 0;
+        boolean anyMoves = false;
+        for (Instruction exit : contents.exits()) {
+            tailRoom = Math.max(tailRoom, -stackShift(exit));
+            anyMoves |= stackShift(exit) != 0;
+        }
+        exitsMoveStack = anyMoves;
+        top = tailRoom + saved.size();
+        size = top + Bits.alignUp(contents.size(), STACK_ALIGNMENT);
+    }
+
+    private IntList registersToSave(FrameLowering.Contents contents) {
+        IntList registers = new IntList();
+        if (demands.hasFramePointer()) {
+            registers.add(FRAME_POINTER);
+        }
+        if (demands.hasFramePointer() || contents.calls() || (contents.hasAssembly() && assemblyDestroysLink())) {
+            registers.add(X30);
+        }
+        RegisterSet others =
+                demands.hasBasePointer() ? contents.saved().union(RegisterSet.of(BASE_POINTER)) : contents.saved();
+        for (int register : others.toArray()) {
+            if (!registers.contains(register)) {
+                registers.add(register);
+            }
+        }
+        return registers;
+    }
+
+    private boolean assemblyDestroysLink() {
+        for (Block block : function.blocks()) {
+            for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
+                if (cursor.attachment() instanceof AssemblyText assembly
+                        && assembly.otherClobbers().stream()
+                                .anyMatch(code -> Aarch64AssemblyConstraints.registerOf(code) == X30)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** The immediate that call lowering adds where a callee removes its arguments; 0 if there is none. */
+    private static long stackShift(Instruction transfer) {
+        int last = transfer.operandCount() - 1;
+        boolean hasShift = transfer.has(Property.CALLS | Property.RETURNS)
+                && last >= 0
+                && Operand.isImmediate(transfer.operand(last));
+        return hasShift ? transfer.immediate(last) : 0;
+    }
+
+    private boolean isFixed() {
+        return !demands.isDynamic() && !demands.realigns();
+    }
+
+    private boolean needsProbeLoop() {
+        return probing.isOn() && size - top + demands.alignment() > probing.interval();
+    }
+
+    @Override
+    public boolean canShrinkWrap() {
+        return size > 0 && isFixed() && !exitsMoveStack && !needsProbeLoop();
+    }
+
+    @Override
+    public void writePrologue(Builder at) {
+        builder = at;
+        UnwindState state = AT_ENTRY.at(SP, top);
+        Instruction last = null;
+        if (!foldsStep(top)) {
+            moveStack(AT_ENTRY, 0, top);
+        }
+        for (Group group : saved.groups()) {
+            boolean steps = last == null && foldsStep(top);
+            last = group.transfer(builder, true);
+            state = group.addedTo(state, -top);
+            if (steps) {
+                last = stepping(last, -top);
+                last.setAttachment(state);
+            }
+        }
+        afterSaving = state;
+        if (demands.hasFramePointer()) {
+            builder.emit(MOVXsp, physical(FRAME_POINTER), physical(SP)).setAttachment(state.at(FRAME_POINTER, top));
+        } else if (last != null) {
+            last.setAttachment(state);
+        }
+        allocateObjects();
+    }
+
+    /** Whether the transfer of the lowest registers can also move the stack pointer so far, in either direction. */
+    private boolean foldsStep(long bytes) {
+        return !saved.groups().isEmpty()
+                && Aarch64Accesses.stepping(saved.groups().getFirst().row(true), false, bytes) != null;
+    }
+
+    /** The stack pointer goes down before a store, and up after a load. */
+    private static Instruction stepping(Instruction transfer, long step) {
+        Opcode row = Objects.requireNonNull(Aarch64Accesses.stepping(transfer.opcode(), step < 0, step));
+        return AccessIndexing.replace(transfer, row, physical(SP), step);
+    }
+
+    private void allocateObjects() {
+        boolean touches = probing.isOn() && (needsProbeLoop() || size - top + demands.alignment() > UNPROBED_LIMIT);
+        if (touches) {
+            probing.checkInline(Objects.requireNonNull(builder.position()));
+        }
+        if (needsProbeLoop()) {
+            describe(add(SCRATCH, SP, top - size), afterSaving.at(SCRATCH, size));
+            realign(SCRATCH);
+            builder.emit(CONSTANT_X, physical(X16), immediate(probing.interval()));
+            describe(builder.emit(PROBE_LOOP), afterSaving.at(SP, size));
+        } else if (demands.realigns()) {
+            add(SCRATCH, SP, top - size);
+            realign(SP);
+        } else {
+            moveStack(demands.hasFramePointer() ? null : afterSaving, top, size);
+        }
+        if (touches) {
+            builder.emit(LDRX, physical(ZR), physical(SP), immediate(0));
+        }
+        if (demands.hasBasePointer()) {
+            add(BASE_POINTER, SP, 0);
+        }
+    }
+
+    private void realign(int destination) {
+        if (demands.realigns()) {
+            builder.emit(ANDXi, physical(destination), physical(SCRATCH), immediate(-demands.alignment()));
+        }
+    }
+
+    private void describe(Instruction instruction, UnwindState state) {
+        if (!demands.hasFramePointer()) {
+            instruction.setAttachment(state);
+        }
+    }
+
+    /** Moves the stack pointer between two depths of the frame. If a state is given, it follows every step. */
+    private void moveStack(@Nullable UnwindState state, long fromDepth, long toDepth) {
+        long depth = fromDepth;
+        while (depth != toDepth) {
+            long step = firstStep(depth - toDepth);
+            depth -= step;
+            add(SP, SP, step).setAttachment(state == null || depth < 0 ? null : state.at(SP, depth));
+        }
+    }
+
+    /** The part of an amount that the first of two additions adds; all of it, if one will do or two will not. */
+    private static long firstStep(long amount) {
+        long high = Math.abs(amount) & ~LOW_BITS;
+        return high != 0 && Aarch64Immediates.fitsLast(ADDXh, high) ? Long.signum(amount) * high : amount;
+    }
+
+    @Override
+    public void writeEpilogue(Builder at) {
+        builder = at;
+        long endDepth = -stackShift(Objects.requireNonNull(at.position()));
+        if (isFixed()) {
+            moveStack(demands.hasFramePointer() ? null : afterSaving, size, top);
+        } else {
+            add(SP, FRAME_POINTER, 0);
+        }
+        Instruction last = null;
+        for (Group group : saved.groups().reversed()) {
+            last = group.transfer(builder, false);
+        }
+        // The arguments of a tail call may lie just above the saved registers, and must stay above the stack pointer.
+        long depth = top;
+        if (last != null && foldsStep(saved.size())) {
+            last = stepping(last, saved.size());
+            depth -= saved.size();
+        }
+        if (last != null) {
+            last.setAttachment(AT_ENTRY.at(SP, depth));
+        }
+        moveStack(AT_ENTRY, depth, endDepth);
+    }
+
+    @Override
+    public FrameLowering.Address describedAddress(FrameObject object, long offset) {
+        long position = object.offset() + offset;
+        if (object.kind() == FrameObject.Kind.INCOMING) {
+            return isFixed()
+                    ? new FrameLowering.Address(SP, position + size)
+                    : new FrameLowering.Address(FRAME_POINTER, position + top);
+        }
+        boolean movesWithStack =
+                object.kind() == FrameObject.Kind.OUTGOING || object.kind() == FrameObject.Kind.DYNAMIC;
+        if (movesWithStack || !demands.isDynamic()) {
+            return new FrameLowering.Address(SP, position);
+        }
+        return demands.realigns()
+                ? new FrameLowering.Address(BASE_POINTER, position)
+                : new FrameLowering.Address(FRAME_POINTER, position + top - size);
+    }
+
+    @Override
+    public long describedSize() {
+        return isFixed() ? size : -1;
+    }
+
+    @Override
+    public void replaceFrameOperand(Instruction instruction, int index, boolean hasFrame) {
+        FrameObject object = instruction.frameObject(index);
+        long within = Operand.offset(instruction.operand(index)) + instruction.immediate(index + 1);
+        FrameLowering.Address address =
+                hasFrame ? describedAddress(object, within) : new FrameLowering.Address(SP, object.offset() + within);
+        if (hasFrame && isFixed() && demands.hasFramePointer() && !reaches(instruction, address.offset())) {
+            long fromTop = address.offset() + top - size;
+            address = reaches(instruction, fromTop) ? new FrameLowering.Address(FRAME_POINTER, fromTop) : address;
+        }
+        builder.before(instruction);
+        if (instruction.has(Property.READS_MEMORY | Property.WRITES_MEMORY)) {
+            rebaseAccess(instruction, index, address);
+        } else {
+            add(instruction.register(0), address.base(), address.offset());
+            instruction.erase();
+        }
+    }
+
+    private static boolean reaches(Instruction instruction, long offset) {
+        return instruction.has(Property.READS_MEMORY | Property.WRITES_MEMORY)
+                ? Aarch64Accesses.allowsOffset(instruction.opcode(), offset)
+                : Math.abs(offset) <= LOW_BITS;
+    }
+
+    private void rebaseAccess(Instruction access, int index, FrameLowering.Address address) {
+        int base = address.base();
+        long offset = address.offset();
+        if (!reaches(access, offset)) {
+            long kept = reaches(access, offset & LOW_BITS) ? offset & LOW_BITS : 0;
+            add(SCRATCH, base, offset - kept);
+            base = SCRATCH;
+            offset = kept;
+        }
+        access.setOperand(index, physical(base));
+        access.setOperand(index + 1, immediate(offset));
+    }
+
+    @Override
+    public void finish(Instruction instruction) {
+        if (!instruction.isPlaced()) {
+            return;
+        }
+        if (instruction.opcode() == RESUME_POINT) {
+            FrameIntrinsics.expandResumePoint(builder, instruction);
+            if (demands.hasBasePointer()) {
+                add(SCRATCH, FRAME_POINTER, top - size);
+                realign(BASE_POINTER);
+            }
+        } else if (instruction.opcode() == LONG_JUMP) {
+            Aarch64FrameIntrinsics.expandLongJump(builder, instruction);
+        } else if (instruction.operation() == Operation.INLINE_ASSEMBLY) {
+            checkAssembly(instruction);
+        } else if (!instruction.has(Property.RETURNS) && stackShift(instruction) != 0) {
+            takeBackPopped(instruction);
+        }
+    }
+
+    private void checkAssembly(Instruction statement) {
+        if ((demands.hasFramePointer() && statement.clobbers().contains(FRAME_POINTER))
+                || (demands.hasBasePointer() && statement.clobbers().contains(BASE_POINTER))) {
+            throw statement.unsupported("this needs a register that the function's stack frame has taken");
+        }
+    }
+
+    /** The callee has removed its arguments, whose room the frame keeps. */
+    private void takeBackPopped(Instruction call) {
+        if (call.isTerminator()) {
+            Block next = call.block().successorEdge(0).split();
+            builder.before(next.terminator());
+        } else {
+            builder.after(call);
+        }
+        add(SP, SP, -stackShift(call));
+    }
+
+    /** Gives the last instruction, which is the one that completes the destination. */
+    private Instruction add(int destination, int source, long amount) {
+        long magnitude = Math.abs(amount);
+        if (amount == 0) {
+            return builder.emit(MOVXsp, physical(destination), physical(source));
+        } else if (magnitude <= LOW_BITS) {
+            return builder.emit(
+                    amount < 0 ? SUBXi : ADDXi, physical(destination), physical(source), immediate(magnitude));
+        } else if (Aarch64Immediates.fitsLast(ADDXh, magnitude)) {
+            return builder.emit(
+                    amount < 0 ? SUBXh : ADDXh, physical(destination), physical(source), immediate(magnitude));
+        } else if (firstStep(amount) != amount) {
+            add(destination, source, firstStep(amount));
+            return add(destination, destination, amount - firstStep(amount));
+        }
+        builder.emit(CONSTANT_X, physical(SCRATCH), function.immediate(magnitude));
+        return builder.emit(amount < 0 ? SUBXsp : ADDXsp, physical(destination), physical(source), physical(SCRATCH));
+    }
+}
