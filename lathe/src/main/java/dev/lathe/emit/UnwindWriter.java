@@ -15,6 +15,9 @@ import java.util.List;
  * difference is written.
  */
 final class UnwindWriter {
+    /** The instruction that says that the return address is now signed, or now is not. */
+    private static final int NEGATE_SIGNING = 0x2D;
+
     private final RegisterFile registers;
     private final UnwindStates states;
     private final Output output;
@@ -44,6 +47,9 @@ final class UnwindWriter {
         }
         if (!next.saved().equals(current.saved())) {
             changeSaved(next.saved());
+        }
+        if (next.isSigned() != current.isSigned()) {
+            output.frameStep(new FrameStep(FrameStep.Kind.ESCAPE, 0, NEGATE_SIGNING));
         }
         current = next;
     }

@@ -4,6 +4,7 @@ import dev.lathe.emit.StackMapSection;
 import dev.lathe.object.ImageSection;
 import dev.lathe.object.memory.ImageLayout;
 import dev.lathe.stackmap.StackMaps;
+import dev.lathe.support.Bits;
 import dev.lathe.target.StackMapSupport;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -87,8 +88,8 @@ final class Patchpoints {
 
     private boolean holdsCall(Area area) {
         byte[] present = pages.memory().asSlice(area.offset(), area.size()).toArray(ValueLayout.JAVA_BYTE);
-        byte[] one = machine.patch(ONE_ADDRESS, area.size());
-        byte[] other = machine.patch(OTHER_ADDRESS, area.size());
+        byte[] one = machine.patch(Bits.zeroExtend(ONE_ADDRESS, machine.addressBits()), area.size());
+        byte[] other = machine.patch(Bits.zeroExtend(OTHER_ADDRESS, machine.addressBits()), area.size());
         return IntStream.range(0, present.length)
                 .allMatch(index -> ((present[index] ^ one[index]) & ~(one[index] ^ other[index])) == 0);
     }

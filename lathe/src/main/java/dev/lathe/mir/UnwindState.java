@@ -11,8 +11,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param base the physical register from which the canonical frame address, the caller's stack pointer, is found
  * @param offset the distance from the base to that address
+ * @param isSigned whether the return address carries a signature, which an unwinder must take off
  */
-public record UnwindState(int base, long offset, List<Saved> saved) implements Attachment {
+public record UnwindState(int base, long offset, List<Saved> saved, boolean isSigned) implements Attachment {
     /** A physical register whose value in the caller lies at an offset from the canonical frame address. */
     public record Saved(int register, long offset) {
         @Override
@@ -30,15 +31,19 @@ public record UnwindState(int base, long offset, List<Saved> saved) implements A
         saved = List.copyOf(saved);
     }
 
+    public UnwindState(int base, long offset, List<Saved> saved) {
+        this(base, offset, saved, false);
+    }
+
     /** The state with another way to the canonical frame address. */
     public UnwindState at(int newBase, long newOffset) {
-        return new UnwindState(newBase, newOffset, saved);
+        return new UnwindState(newBase, newOffset, saved, isSigned);
     }
 
     public UnwindState saving(int register, long savedAt) {
         List<Saved> more = new ArrayList<>(saved);
         more.add(new Saved(register, savedAt));
-        return new UnwindState(base, offset, more);
+        return new UnwindState(base, offset, more, isSigned);
     }
 
     // Written out, here and above, because the generated methods cost a cold start tens of milliseconds.
@@ -48,6 +53,7 @@ public record UnwindState(int base, long offset, List<Saved> saved) implements A
                 || (other instanceof UnwindState that
                         && base == that.base
                         && offset == that.offset
+                        && isSigned == that.isSigned
                         && saved.equals(that.saved));
     }
 

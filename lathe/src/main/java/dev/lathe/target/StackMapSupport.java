@@ -14,6 +14,11 @@ public interface StackMapSupport {
     /** The size of a patchpoint's call sequence, whatever its callee. It ends with the call. */
     int callSequenceBytes();
 
+    /** How many bits an address may have that the sequence calls. */
+    default int addressBits() {
+        return Long.SIZE;
+    }
+
     /** Adds the sequence that calls an absolute address. */
     void addCallSequence(ByteList code, long address);
 

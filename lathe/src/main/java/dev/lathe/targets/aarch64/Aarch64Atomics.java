@@ -173,13 +173,18 @@ final class Aarch64Atomics {
                 use(store.register(1)));
     }
 
+    /** No shared library exports the routines, so code for this process cannot call them. */
+    private boolean outlines() {
+        return selector.features.outlinesAtomics() && !context.options().inProcess();
+    }
+
     int update(Instruction update) {
         AtomicUpdate kind = kindOf(update);
         MachineType type = update.type(0);
         int address = update.register(1);
         int value = update.register(2);
         boolean hasLse = selector.features.has(Aarch64Features.Extension.LSE);
-        if (!hasLse && !selector.features.outlinesAtomics()) {
+        if (!hasLse && !outlines()) {
             return selector.target(UPDATE_LOOP, type, use(value), use(address), update.operand(3));
         }
         int operand = switch (kind) {
@@ -224,7 +229,7 @@ final class Aarch64Atomics {
             Opcode row = ordered(
                     bySize(bytes, CASB, CASH, CASW, CASX), exchange.access().ordering());
             old = selector.target(row, type, use(expected), use(desired), use(address));
-        } else if (selector.features.outlinesAtomics()) {
+        } else if (outlines()) {
             old = builder.binaryWith(
                     Operation.AND,
                     callOutlined(exchange, CASB, expected, desired, address),

@@ -12,7 +12,6 @@ import static dev.lathe.targets.aarch64.Aarch64Registers.SIMD;
 import static dev.lathe.targets.aarch64.Aarch64Registers.V0;
 import static dev.lathe.targets.aarch64.Aarch64Registers.V15;
 import static dev.lathe.targets.aarch64.Aarch64Registers.V16;
-import static dev.lathe.targets.aarch64.Aarch64Registers.V23;
 import static dev.lathe.targets.aarch64.Aarch64Registers.V31;
 import static dev.lathe.targets.aarch64.Aarch64Registers.V7;
 import static dev.lathe.targets.aarch64.Aarch64Registers.V8;
@@ -86,7 +85,7 @@ final class Aarch64CallingConventions implements CallingConventions {
     private static final Convention TAIL = new Convention(RULES, RULES, PRESERVED, C.clobbered(), true);
     private static final Convention PRESERVE_MOST = preserving(MOST);
     private static final Convention PRESERVE_ALL = preserving(MOST.union(set(V16, V31)));
-    private static final Convention VECTOR = preserving(PRESERVED.union(set(V16, V23)));
+
     private static final Convention PRESERVE_NONE = new Convention(
             rules(List.of(
                     X20, X21, X22, X23, X24, X25, X26, X27, X28, X0, X1, X2, X3, X4, X5, X6, X7, X10, X11, X12, X13,
@@ -126,8 +125,7 @@ final class Aarch64CallingConventions implements CallingConventions {
 
     /** How many bytes of a callee-saved register a function must keep. */
     static int savedBytes(MachineFunction function, int register) {
-        String convention = function.header().convention();
-        boolean keepsAll = convention.equals("preserve_allcc") || convention.equals("aarch64_vector_pcs");
+        boolean keepsAll = function.header().convention().equals("preserve_allcc");
         return keepsAll && SIMD.contains(register) ? I128.bytes() : Long.BYTES;
     }
 
@@ -144,7 +142,7 @@ final class Aarch64CallingConventions implements CallingConventions {
             case "preserve_mostcc" -> PRESERVE_MOST;
             case "preserve_allcc" -> PRESERVE_ALL;
             case "preserve_nonecc" -> PRESERVE_NONE;
-            case "aarch64_vector_pcs" -> VECTOR;
+
             default -> null;
         };
     }
@@ -229,6 +227,7 @@ final class Aarch64CallingConventions implements CallingConventions {
                 if (Aarch64Intrinsics.isOwn(instruction)) {
                     new Aarch64Intrinsics(context, instruction).prepare();
                 } else {
+                    Aarch64BranchProtection.stripReturnAddress(context, instruction);
                     new Aarch64FrameIntrinsics(context, instruction).lower();
                 }
             }

@@ -116,7 +116,9 @@ final class Aarch64Emitter extends CpuEmitter {
     }
 
     @Override
-    public void describeModule(IrModule module, Output output) {}
+    public void describeModule(IrModule module, Output output) {
+        Aarch64BranchProtection.describe(module, output);
+    }
 
     @Override
     public int preferredCodeAlignment() {

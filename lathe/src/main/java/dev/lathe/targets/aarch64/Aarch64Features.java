@@ -3,6 +3,7 @@ package dev.lathe.targets.aarch64;
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.mir.RegisterSet;
 import dev.lathe.support.IntList;
+import dev.lathe.target.HostProcessor;
 import dev.lathe.target.MachineChoice;
 import java.util.EnumSet;
 import java.util.List;
@@ -81,6 +82,7 @@ record Aarch64Features(
     private static @Nullable String featuresOf(String processor) {
         return switch (processor) {
             case "", "generic" -> "";
+            case "native" -> fromKernelNames(HostProcessor.features("Features"));
             case "cortex-a34",
                     "cortex-a35",
                     "cortex-a53",
@@ -128,6 +130,13 @@ record Aarch64Features(
                     "grace" -> "v9a";
             default -> null;
         };
+    }
+
+    private static String fromKernelNames(List<String> names) {
+        Map<String, String> own =
+                Map.of("atomics", "lse", "crc32", "crc", "aes", "aes", "sha2", "sha2", "asimddp", "dotprod");
+        return String.join(
+                ",", names.stream().map(name -> own.getOrDefault(name, "")).toList());
     }
 
     static boolean knowsFeature(String name) {

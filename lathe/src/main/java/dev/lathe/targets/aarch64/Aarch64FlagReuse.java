@@ -6,10 +6,6 @@ import static dev.lathe.targets.aarch64.Aarch64Formats.HS;
 import static dev.lathe.targets.aarch64.Aarch64Formats.LO;
 import static dev.lathe.targets.aarch64.Aarch64Formats.MI;
 import static dev.lathe.targets.aarch64.Aarch64Formats.NE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADCSW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADCSX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADCW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADCX;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.BRANCH;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.BRANCH_ZERO_W;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.CMPWi;
@@ -18,10 +14,6 @@ import static dev.lathe.targets.aarch64.Aarch64Opcodes.CMPXi;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.COMPARES;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.CSETW;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.FLAGGED;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.SBCSW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.SBCSX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.SBCW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.SBCX;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.TABLE;
 
 import dev.lathe.mir.Block;
@@ -32,7 +24,9 @@ import dev.lathe.mir.Operand;
 import dev.lathe.mir.Property;
 import dev.lathe.select.FlagReuse;
 import dev.lathe.target.PassContext;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,24 +57,24 @@ final class Aarch64FlagReuse extends FlagReuse {
         new Aarch64FlagReuse().run(context);
     }
 
-    private static void shortenDetour(Instruction boolValue) {
-        int condition = (int) boolValue.immediate(1);
-        long value = Operand.use(boolValue.result());
-        Instruction later = boolValue.next();
+    private static void shortenDetour(Instruction setting) {
+        int condition = (int) setting.immediate(1);
+        long value = Operand.use(setting.result());
+        Instruction later = setting.next();
         for (int distance = 0; later != null && distance < WINDOW && !later.has(Property.CALLS); distance++) {
             Instruction next = later.next();
             if (later.opcode() == BRANCH_ZERO_W && later.operand(0) == value) {
                 new Builder(later.function()).before(later).emit(BRANCH, immediate(asked(later, condition)));
                 later.erase();
-            } else if (next != null && restoresFlags(later, value, condition, next)) {
+            } else if (restoresFlags(later, value, condition)) {
                 later.erase();
             } else if (later.has(Property.WRITES_FLAGS)) {
                 break;
             }
             later = next;
         }
-        if (boolValue.isDead()) {
-            boolValue.erase();
+        if (setting.isDead()) {
+            setting.erase();
         }
     }
 
@@ -89,22 +83,51 @@ final class Aarch64FlagReuse extends FlagReuse {
         return conditionOf(reader) == NE ? condition : Aarch64Condition.inverse(condition);
     }
 
-    /** Selection gives each comparison one reader, right after it. If that can do without, it is adapted. */
-    private static boolean restoresFlags(Instruction comparison, long value, int condition, Instruction reader) {
-        Opcode row = reader.opcode();
-        if (row == SBCW || row == SBCX || row == SBCSW || row == SBCSX) {
-            return condition == LO && comparison.opcode() == CMPWr && comparison.operand(1) == value;
-        } else if (comparison.opcode() != CMPWi || comparison.operand(0) != value) {
-            return false;
-        } else if (row == ADCW || row == ADCX || row == ADCSW || row == ADCSX) {
-            return condition == HS;
+    /** Whether a comparison's readers can do with the flags that gave the boolean. If so, they are adapted. */
+    private static boolean restoresFlags(Instruction comparison, long value, int condition) {
+        Opcode row = comparison.opcode();
+        boolean testsValue = row == CMPWi && comparison.operand(0) == value;
+        boolean negatesValue =
+                row == CMPWr && comparison.operand(1) == value && Operand.isPhysical(comparison.operand(0));
+        List<Instruction> readers = testsValue || negatesValue ? readersOf(comparison) : List.of();
+        if (negatesValue || (testsValue && comparison.immediate(1) == 1)) {
+            // A reader without a condition takes only the carry.
+            return condition == (negatesValue ? LO : HS) && allAsk(readers, Aarch64Condition.NONE);
         }
-        boolean asksForZero =
-                reader.has(Property.READS_FLAGS) && comparison.immediate(1) == 0 && (conditionOf(reader) | 1) == NE;
-        if (asksForZero) {
+        if (!testsValue || comparison.immediate(1) != 0 || !allAsk(readers, NE)) {
+            return false;
+        }
+        for (Instruction reader : readers) {
             reader.setOperand(reader.operandCount() - 1, immediate(asked(reader, condition)));
         }
-        return asksForZero;
+        return true;
+    }
+
+    /** Empty if they lie too far to be found. */
+    private static List<Instruction> readersOf(Instruction comparison) {
+        List<Instruction> readers = new ArrayList<>();
+        int distance = 0;
+        for (Instruction later = comparison.next(); later != null; later = later.next()) {
+            if (later.has(Property.READS_FLAGS)) {
+                readers.add(later);
+            }
+            if (later.has(Property.WRITES_FLAGS | Property.CALLS)) {
+                break;
+            } else if (++distance > 2 * WINDOW) {
+                return List.of();
+            }
+        }
+        return readers;
+    }
+
+    /** Whether there are readers, and each asks for this condition, which is odd, or for its opposite. */
+    private static boolean allAsk(List<Instruction> readers, int condition) {
+        for (Instruction reader : readers) {
+            if ((conditionOf(reader) | 1) != condition) {
+                return false;
+            }
+        }
+        return !readers.isEmpty();
     }
 
     private static void dropUnusedResult(Instruction arithmetic) {

@@ -10,10 +10,12 @@ import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDXh;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDXi;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDXsp;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.ANDXi;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.AUTIASP;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.CONSTANT_X;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDRX;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.LONG_JUMP;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.MOVXsp;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.PACIASP;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.PROBE_LOOP;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.RESUME_POINT;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.SUBXh;
@@ -77,6 +79,9 @@ final class Aarch64FrameWriter implements FrameLowering.Writer {
     private final Aarch64SavedRegisters saved;
     private final boolean exitsMoveStack;
 
+    /** The state while nothing is saved, but the return address is signed if it is to be. */
+    private final UnwindState bare;
+
     /** The bytes down to the lowest saved register, and in all. */
     private final long top;
 
@@ -96,7 +101,10 @@ final class Aarch64FrameWriter implements FrameLowering.Writer {
         if (isNaked && contents.size() > 0) {
             throw new UnsupportedInputException(null, "the naked function @" + function.name() + " needs a frame");
         }
-        saved = new Aarch64SavedRegisters(function, isNaked ? new IntList() : registersToSave(contents));
+        IntList registers = isNaked ? new IntList() : registersToSave(contents);
+        saved = new Aarch64SavedRegisters(function, registers);
+        bare = new UnwindState(
+                SP, 0, List.of(), !isNaked && Aarch64BranchProtection.signs(function, registers.contains(X30)));
         long tailRoom = 0;
         boolean anyMoves = false;
         for (Instruction exit : contents.exits()) {
@@ -106,6 +114,11 @@ final class Aarch64FrameWriter implements FrameLowering.Writer {
         exitsMoveStack = anyMoves;
         top = tailRoom + saved.size();
         size = top + Bits.alignUp(contents.size(), STACK_ALIGNMENT);
+        if (bare.isSigned() && exitsMoveStack) {
+            throw contents.exits()
+                    .getFirst()
+                    .unsupported("a signed return address cannot be used with stack arguments under tailcc");
+        }
     }
 
     private IntList registersToSave(FrameLowering.Contents contents) {
@@ -164,10 +177,13 @@ final class Aarch64FrameWriter implements FrameLowering.Writer {
     @Override
     public void writePrologue(Builder at) {
         builder = at;
-        UnwindState state = AT_ENTRY.at(SP, top);
+        if (bare.isSigned()) {
+            builder.emit(PACIASP).setAttachment(bare);
+        }
+        UnwindState state = bare.at(SP, top);
         Instruction last = null;
         if (!foldsStep(top)) {
-            moveStack(AT_ENTRY, 0, top);
+            moveStack(bare, 0, top);
         }
         for (Group group : saved.groups()) {
             boolean steps = last == null && foldsStep(top);
@@ -271,9 +287,12 @@ final class Aarch64FrameWriter implements FrameLowering.Writer {
             depth -= saved.size();
         }
         if (last != null) {
-            last.setAttachment(AT_ENTRY.at(SP, depth));
+            last.setAttachment(bare.at(SP, depth));
         }
-        moveStack(AT_ENTRY, depth, endDepth);
+        moveStack(bare, depth, endDepth);
+        if (bare.isSigned()) {
+            builder.emit(AUTIASP).setAttachment(AT_ENTRY);
+        }
     }
 
     @Override

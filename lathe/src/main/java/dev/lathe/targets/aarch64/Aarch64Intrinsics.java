@@ -23,6 +23,10 @@ import org.jspecify.annotations.Nullable;
 final class Aarch64Intrinsics {
     private static final String PREFIX = "llvm.aarch64.";
     private static final String NEON = PREFIX + "neon.";
+
+    static final String SMULL = NEON + "smull";
+    static final String UMULL = NEON + "umull";
+
     private static final Pattern OVERLOADS = Pattern.compile("(\\.((v\\d+)?(i|f|bf)\\d+|p\\d+))+$");
 
     private final Instruction intrinsic;

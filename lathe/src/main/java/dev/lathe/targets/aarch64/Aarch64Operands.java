@@ -74,7 +74,11 @@ final class Aarch64Operands {
         Opcode extended = TABLE.twin(row, EXTENDED);
         Instruction inner = shift == 0 && amount <= SMALL_SHIFT ? source.source(1) : source;
         if (extended != null && extensionKind(inner) != NONE) {
-            return withSource(extended, operands, extendedValue(inner), extension(extensionKind(inner), amount));
+            return withSource(
+                    extended,
+                    operands,
+                    extendedValue(inner),
+                    extension(extensionKind(inner), inner == source ? 0 : amount));
         }
         Opcode shifted = Objects.requireNonNull(TABLE.twin(row, SHIFTED));
         long by = (long) shift << 6 | amount;

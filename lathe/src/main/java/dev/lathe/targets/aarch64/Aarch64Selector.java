@@ -207,6 +207,17 @@ abstract class Aarch64Selector extends SelectionRules {
                 : registers.definition(value).register(1);
     }
 
+    /** Whether the root is the only user of what an intrinsic of this name gives. */
+    boolean isProduct(int value, String name) {
+        Instruction definition = registers.definition(value);
+        return definition.operation() == Operation.INTRINSIC
+                && definition.symbol(0).name().equals(name)
+                && definition.operandCount() == 4
+                && definition.type(2).bytes() == Long.BYTES
+                && definition.isIn(root().block())
+                && registers.hasOneUse(value);
+    }
+
     // Control.
 
     void call() {

@@ -18,8 +18,10 @@ import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDRD;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDRQ;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDRX;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.LITERAL;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.MOVXr;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.MOVXsp;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.PROBE_LOOP;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.STRIP_SIGNATURE;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.STRX;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.SUBXsp;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.TABLE;
@@ -28,6 +30,7 @@ import static dev.lathe.targets.aarch64.Aarch64Opcodes.VBIT;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.VBSL;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.VMOV;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.VSELECT;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.XPACLRI;
 import static dev.lathe.targets.aarch64.Aarch64Registers.SP;
 import static dev.lathe.targets.aarch64.Aarch64Registers.X0;
 import static dev.lathe.targets.aarch64.Aarch64Registers.X16;
@@ -78,6 +81,10 @@ final class Aarch64Sequences {
             select(pseudo, output);
         } else if (opcode == DESCRIPTOR_CALL) {
             callDescriptor(expression(pseudo, 1), output);
+        } else if (opcode == STRIP_SIGNATURE) {
+            write(output, MOVXr, X30, pseudo.register(1));
+            write(output, XPACLRI);
+            write(output, MOVXr, pseudo.register(0), X30);
         } else if (opcode == PROBE_LOOP) {
             probe(output);
         } else if (opcode != COMPILER_BARRIER) {

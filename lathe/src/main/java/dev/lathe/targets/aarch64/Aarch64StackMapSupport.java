@@ -35,8 +35,13 @@ record Aarch64StackMapSupport(InstructionEmitter emitter) implements StackMapSup
     }
 
     @Override
+    public int addressBits() {
+        return ADDRESS_HALFWORDS * Short.SIZE;
+    }
+
+    @Override
     public void addCallSequence(ByteList code, long address) {
-        if (!Bits.fitsUnsigned(address, ADDRESS_HALFWORDS * Short.SIZE)) {
+        if (!Bits.fitsUnsigned(address, addressBits())) {
             throw new UnsupportedInputException(null, "a patchpoint cannot call an address of more than 48 bits");
         }
         for (long place = ADDRESS_HALFWORDS - 1; place >= 0; place--) {

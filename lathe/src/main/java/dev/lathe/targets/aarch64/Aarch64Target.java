@@ -102,6 +102,7 @@ public final class Aarch64Target extends CpuTarget {
             case AFTER_LAYOUT ->
                 List.of(
                         new Pass("pair-accesses-again", 1, new Aarch64Accesses.Pairing()::run),
+                        new Pass("mark-branch-targets", 0, Aarch64BranchProtection::run),
                         new Pass("far-branches", 0, Aarch64FarBranches::run));
         };
     }
