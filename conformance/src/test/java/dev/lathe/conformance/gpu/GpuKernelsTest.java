@@ -1,5 +1,6 @@
 package dev.lathe.conformance.gpu;
 
+import static dev.lathe.conformance.gpu.KernelTests.DISTINCT_GPUS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -13,21 +14,20 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 /** Lathe's builds of kernels compute the right results in the simulators. */
 @Execution(ExecutionMode.CONCURRENT)
 final class GpuKernelsTest {
-    private static final List<Gpu> GPUS = KernelTests.DISTINCT_GPUS;
-
     @TestFactory
     Stream<DynamicTest> testKernels() {
-        return KernelTests.of(SourceKernel.all(), GPUS, Backend.LATHE, Backend.LATHE_O0);
+        return KernelTests.of(SourceKernel.all(), DISTINCT_GPUS, Backend.LATHE, Backend.LATHE_O0);
     }
 
     @TestFactory
     Stream<DynamicTest> aSampleOfRandomKernels() {
-        return KernelTests.of(RandomKernels.between(0, 50), GPUS, Backend.LATHE, Backend.LATHE_O0);
+        return KernelTests.of(RandomKernels.between(0, 50), DISTINCT_GPUS, Backend.LATHE, Backend.LATHE_O0);
     }
 
+    @Tag("slow")
     @TestFactory
     Stream<DynamicTest> amdgpuExecutesFewMoreInstructionsThanWithLlc() {
-        return GPUS.stream()
+        return DISTINCT_GPUS.stream()
                 .filter(gpu -> !gpu.isNvidia())
                 .map(gpu -> DynamicTest.dynamicTest(gpu.label(), () -> {
                     Ratios instructions = new Ratios();
@@ -54,18 +54,18 @@ final class GpuKernelsTest {
     Stream<DynamicTest> testKernelsThatClangLeftUnoptimized() {
         List<SourceKernel> kernels =
                 SourceKernel.all().stream().map(SourceKernel::unoptimized).toList();
-        return KernelTests.of(kernels, GPUS, Backend.LATHE, Backend.LATHE_O0);
+        return KernelTests.of(kernels, DISTINCT_GPUS, Backend.LATHE, Backend.LATHE_O0);
     }
 
     @Tag("slow")
     @TestFactory
     Stream<DynamicTest> twoThousandRandomKernels() {
-        return KernelTests.of(RandomKernels.between(0, 2000), GPUS, Backend.LATHE, Backend.LATHE_O0);
+        return KernelTests.of(RandomKernels.between(0, 2000), DISTINCT_GPUS, Backend.LATHE, Backend.LATHE_O0);
     }
 
     @Tag("slow")
     @TestFactory
     Stream<DynamicTest> clblastGivesTheResultsOfLlcsBuilds() {
-        return KernelTests.of(ClblastRoutine.all(), GPUS, Backend.LATHE, Backend.LATHE_O0);
+        return KernelTests.of(ClblastRoutine.all(), DISTINCT_GPUS, Backend.LATHE, Backend.LATHE_O0);
     }
 }

@@ -4,7 +4,10 @@ import dev.lathe.conformance.gpu.device.Device;
 import dev.lathe.conformance.gpu.device.KernelLaunch;
 import dev.lathe.conformance.gpu.device.LaunchResult;
 
-/** Runs the kernels of a code object. A launch costs one for each instruction of each wave. */
+/**
+ * Runs the kernels of a code object. A launch costs one for each instruction of each wave, but nothing for a hint such
+ * as {@code s_delay_alu}: a compiler that leaves those out should not look better for it.
+ */
 public final class AmdgpuSimulator implements Device {
     private final LoadedCodeObject object;
     private final int waveSize;

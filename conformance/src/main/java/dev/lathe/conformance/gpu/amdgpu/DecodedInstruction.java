@@ -48,6 +48,9 @@ final class DecodedInstruction {
     boolean hasLiteral;
     boolean isTranscendental;
 
+    /** Whether it only advises the hardware, and could be left out. */
+    boolean isHint;
+
     /** Whether the result goes to other bits of its register than the lowest. */
     boolean shiftsResult;
 

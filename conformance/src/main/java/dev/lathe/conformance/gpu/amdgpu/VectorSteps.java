@@ -4,6 +4,7 @@ import static dev.lathe.conformance.gpu.amdgpu.WaveRegisters.FIRST_VECTOR;
 import static dev.lathe.conformance.gpu.device.ElementType.U32;
 
 import dev.lathe.conformance.gpu.device.ElementType;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -28,6 +29,7 @@ final class VectorSteps {
             case "readlane", "readfirstlane" -> readLane(fields);
             case "writelane" -> writeLane(fields);
             case "swap" -> swap(fields);
+            case "permlane64" -> exchangeHalves(fields);
             case "accvgpr_mov" ->
                 PackedSteps.move(
                         fields.operands,
@@ -210,6 +212,19 @@ final class VectorSteps {
         WaveOperand lane = laneSelector(fields);
         VectorFields.Writer writer = fields.writer(U32);
         return wave -> writer.write(wave, (int) lane.read(wave, 0), source.read(wave, 0));
+    }
+
+    /** Each active lane reads its counterpart in the other half of the wave. A wave of 32 has none, and does nothing. */
+    private static Consumer<Wavefront> exchangeHalves(VectorFields fields) {
+        WaveOperand source = fields.source(0, U32);
+        VectorFields.Writer writer = fields.writer(U32);
+        return wave -> {
+            if (wave.size == 64) {
+                long[] values = new long[wave.size];
+                Arrays.setAll(values, lane -> source.read(wave, lane ^ 32));
+                wave.forActiveLanes(lane -> writer.write(wave, lane, values[lane]));
+            }
+        };
     }
 
     private static Consumer<Wavefront> swap(VectorFields fields) {

@@ -29,8 +29,11 @@ final class WaveControlSteps {
                     throw new DeviceFault("trap");
                 };
             // These change only the timing, which the hazard checkers follow.
-            case "nop", "sleep", "setprio", "clause", "delay_alu", "waitcnt_depctr", "set_inst_prefetch_distance" ->
-                _ -> {};
+            case "nop", "sleep", "setprio", "waitcnt_depctr" -> _ -> {};
+            case "clause", "delay_alu", "set_inst_prefetch_distance" -> {
+                instruction.isHint = true;
+                yield _ -> {};
+            }
             default -> {
                 if (!instruction.is("sendmsg") || instruction.immediate != DEALLOCATE_REGISTERS) {
                     throw instruction.unknown();

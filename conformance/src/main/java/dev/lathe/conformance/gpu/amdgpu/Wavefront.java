@@ -93,16 +93,17 @@ final class Wavefront {
         }
     }
 
-    /** Runs until a barrier or the end, or for at most so many instructions, and tells how many it ran. */
+    /** Runs until a barrier or the end, or for at most so many instructions, and tells how many were no hints. */
     int run(int limit) {
         int count = 0;
-        for (; count < limit && state == State.RUNNING; count++) {
+        for (int steps = 0; steps < limit && state == State.RUNNING; steps++) {
             long address = next;
             String mnemonic = "the instruction";
             try {
                 DecodedInstruction instruction = dispatch.decoder.instructionAt(address);
                 mnemonic = instruction.name.shown();
                 next += instruction.size;
+                count += instruction.isHint ? 0 : 1;
                 waits.check(instruction);
                 hazards.accept(instruction);
                 instruction.action.accept(this);
