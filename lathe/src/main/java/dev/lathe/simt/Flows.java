@@ -35,10 +35,13 @@ final class Flows {
     private final List<Block> blocks = new ArrayList<>();
     private final IdentityHashMap<Edge, Integer> guards = new IdentityHashMap<>();
     private final List<Instruction> guardPhis = new ArrayList<>();
+    private final List<ElseValues.Choice> choices = new ArrayList<>();
+    private final IntPredicate isPerLane;
     private final int firstFlowId;
 
     Flows(MachineFunction function, IntPredicate isPerLane) {
         this.function = function;
+        this.isPerLane = isPerLane;
         builder = new Builder(function);
         firstFlowId = function.blockIdLimit();
         repair = new SsaRepair(function, isPerLane, firstFlowId);
@@ -65,6 +68,9 @@ final class Flows {
             Edge deciding = onlyEdgeTo(target, edges);
             if (deciding != null && deciding.from() == dominator) {
                 guards.put(onward, guardOf(deciding));
+                if (target == next) {
+                    choices.add(new ElseValues.Choice(deciding.from(), flow));
+                }
             } else {
                 guards.put(onward, mergeGuards(flow, target, bySource.values()));
             }
@@ -136,5 +142,6 @@ final class Flows {
             }
         }
         repair.finish();
+        choices.forEach(new ElseValues(function, isPerLane)::shorten);
     }
 }

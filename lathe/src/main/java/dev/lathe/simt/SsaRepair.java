@@ -7,6 +7,7 @@ import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
+import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterTable;
 import dev.lathe.support.IntList;
 import dev.lathe.transform.SsaUpdater;
@@ -79,6 +80,30 @@ final class SsaRepair {
             if (registers.registerClass(copy.result()) == registers.registerClass(copy.register(1))) {
                 copy.replaceWith(copy.register(1));
             }
+        }
+        for (Block block : function.blocks()) {
+            if (block.id() >= firstFlowId) {
+                dropNeedlessPhis(block, dominators);
+            }
+        }
+    }
+
+    /** A phi of one value and of undefined ones would be a second name for a value that may still be live. */
+    private void dropNeedlessPhis(Block flow, Dominators dominators) {
+        for (Instruction phi = flow.first(); phi != null && phi.isPhi(); ) {
+            Instruction next = phi.next();
+            Set<Integer> values = new HashSet<>();
+            for (int index = 1; index < phi.operandCount(); index++) {
+                if (phi.source(index).operation() != Operation.UNDEFINED) {
+                    values.add(phi.register(index));
+                }
+            }
+            Instruction only =
+                    values.size() == 1 ? registers.definition(values.iterator().next()) : phi;
+            if (!only.isIn(flow) && dominators.dominates(only, phi)) {
+                phi.replaceWith(values.iterator().next());
+            }
+            phi = next;
         }
     }
 

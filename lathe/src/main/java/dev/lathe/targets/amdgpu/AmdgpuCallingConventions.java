@@ -30,7 +30,6 @@ final class AmdgpuCallingConventions implements CallingConventions {
 
     private static final int RESULT_REGISTERS = 32;
     private static final int SCALAR_COUNT = AmdgpuRegisters.SCALAR32.size();
-    private static final int VECTOR_COUNT = AmdgpuRegisters.VECTOR32.size();
 
     /** Beyond the first few, registers are preserved and not by turns, in stripes of this many. */
     private static final int STRIPE = 8;
@@ -46,7 +45,7 @@ final class AmdgpuCallingConventions implements CallingConventions {
             List.of());
 
     private static final Convention FUNCTION = new Convention(
-            inVectors(ARGUMENT_REGISTERS), inVectors(RESULT_REGISTERS), preservedTuples(), clobberedWords(), false);
+            inVectors(ARGUMENT_REGISTERS), inVectors(RESULT_REGISTERS), words(true), words(false), false);
 
     private static final Convention KERNEL =
             new Convention(Map.of(), Map.of(), RegisterSet.EMPTY, RegisterSet.EMPTY, false);
@@ -69,28 +68,15 @@ final class AmdgpuCallingConventions implements CallingConventions {
         return number < SCALAR_COUNT && stripe >= 4 && (stripe % 2 == 0 || stripe > 12);
     }
 
-    private static RegisterSet preservedTuples() {
-        IntList preserved = new IntList();
+    /** The registers of one word that a callee preserves, or else the others. */
+    private static RegisterSet words(boolean preserved) {
+        IntList words = new IntList();
         for (int register = 1; register < AmdgpuRegisters.FILE.limit(); register++) {
-            if (isPreserved(Banks.word(register, 0))
-                    || isPreserved(Banks.word(register, Banks.wordCount(register) - 1))) {
-                preserved.add(register);
+            if (Banks.wordCount(register) == 1 && isPreserved(register) == preserved) {
+                words.add(register);
             }
         }
-        return RegisterSet.of(preserved.toArray());
-    }
-
-    private static RegisterSet clobberedWords() {
-        IntList clobbered = new IntList();
-        for (int number = 0; number < SCALAR_COUNT + VECTOR_COUNT; number++) {
-            int word = number < SCALAR_COUNT ? Banks.scalar(number) : Banks.vector(number - SCALAR_COUNT);
-            if (!isPreserved(word)) {
-                clobbered.add(word);
-            }
-        }
-        clobbered.add(AmdgpuRegisters.VCC_LO);
-        clobbered.add(AmdgpuRegisters.VCC_HI);
-        return RegisterSet.of(clobbered.toArray());
+        return RegisterSet.of(words.toArray());
     }
 
     @Override

@@ -88,7 +88,7 @@ record AmdgpuEmitter(Chip chip, ModulePlan plan) implements InstructionEmitter {
     private void emit(Instruction instruction, Output output) {
         if (instruction.opcode() == SYMBOL_ADDRESS) {
             symbolAddress(instruction, output);
-        } else if (instruction.opcode() != WAIT_FOR_MEMORY && instruction.opcode() != WAVE_BARRIER) {
+        } else if (!TABLE.has(instruction.opcode(), NO_CODE)) {
             write(instruction, output);
         }
     }

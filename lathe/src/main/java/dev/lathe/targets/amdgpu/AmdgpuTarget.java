@@ -125,10 +125,12 @@ public final class AmdgpuTarget implements GpuTarget {
         return switch (slot) {
             case BEFORE_SELECTION ->
                 List.of(
+                        new Pass("narrow-to-words", 1, WordNarrowing::run),
                         new Pass("structurize", 0, DivergentControl::run),
                         new Pass("bind-inputs", 0, InputBinding::run));
             case BEFORE_ALLOCATION ->
                 List.of(
+                        new Pass("cluster-loads", 1, LoadClustering::run),
                         onMasks("keep-loop-masks", LoopMasks::run),
                         onMasks("merge-lane-masks", MaskPhis::run),
                         onMasks("rejoin-lanes", Rejoining::run),
@@ -143,6 +145,7 @@ public final class AmdgpuTarget implements GpuTarget {
                         new Pass("shorten", 0, Shortening::run),
                         new Pass("insert-waits", 0, WaitCounts::run),
                         new Pass("insert-hazard-gaps", 0, HazardGaps::run),
+                        new Pass("reach-far-branches", 0, FarBranches::run),
                         new Pass("count-resources", 0, context -> plan.record(context.function())));
         };
     }

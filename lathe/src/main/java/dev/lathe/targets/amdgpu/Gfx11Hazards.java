@@ -69,20 +69,23 @@ final class Gfx11Hazards extends InFlight<Gfx11Hazards.Event> {
         }
     }
 
+    /** The later of two results may have seen a change of {@code exec} too. */
     private boolean readsTooEarly(Instruction instruction) {
-        boolean readsEarlier = false;
-        boolean readsLater = false;
+        int resultCount = 0;
+        int youngest = Integer.MAX_VALUE;
+        boolean crossesChange = false;
         for (Map.Entry<Event, Integer> entry : ages.entrySet()) {
             Cause cause = entry.getKey().cause;
-            if (Banks.touches(instruction, entry.getKey().register, false)) {
+            if (cause != Cause.READ_AS_MASK && Banks.touches(instruction, entry.getKey().register, false)) {
                 if (cause == Cause.TRANSCENDENTAL_RESULT) {
                     return true;
                 }
-                readsEarlier |= cause == Cause.RESULT_UNDER_OTHER_LANES;
-                readsLater |= cause == Cause.RESULT && entry.getValue() <= LATER_AGE;
+                resultCount++;
+                youngest = Math.min(youngest, entry.getValue());
+                crossesChange |= cause == Cause.RESULT_UNDER_OTHER_LANES;
             }
         }
-        return readsEarlier && readsLater;
+        return crossesChange && resultCount > 1 && youngest <= LATER_AGE;
     }
 
     private void noteResults(Instruction instruction) {

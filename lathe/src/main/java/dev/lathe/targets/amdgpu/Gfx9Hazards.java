@@ -48,7 +48,7 @@ final class Gfx9Hazards extends InFlight<Gfx9Hazards.Event> {
 
     @Override
     protected void step(Instruction instruction, @Nullable Builder builder) {
-        if (instruction.opcode() == WAIT_FOR_MEMORY || instruction.opcode() == WAVE_BARRIER) {
+        if (TABLE.has(instruction.opcode(), NO_CODE)) {
             return;
         }
         int missing = breaksRun(instruction) ? 1 : 0;

@@ -88,6 +88,8 @@ final class KernelMetadata {
         fields.put(".wavefront_size", chip.waveSize());
         fields.put(".sgpr_count", kernel.allScalars());
         fields.put(".vgpr_count", kernel.use.vectors());
+        fields.put(".sgpr_spill_count", kernel.use.spills().scalars());
+        fields.put(".vgpr_spill_count", kernel.use.spills().vectors());
         Attributes attributes = kernel.kernel.signature().attributes();
         fields.put(".max_flat_workgroup_size", RegisterBudget.largestGroup(attributes));
         if (attributes.value("uniform-work-group-size").equals("true")) {

@@ -15,7 +15,7 @@ import java.util.List;
  * <ul>
  *   <li>A tuple that is only taken apart again gives way to its parts.
  *   <li>A tuple that is made of the parts of another, in order, is that one or a pair of it.
- *   <li>An instruction reads a part in its place within the tuple.
+ *   <li>An instruction reads a part in its place within the tuple, and another tuple copies it from there.
  * </ul>
  */
 final class PartFolding {
@@ -110,6 +110,10 @@ final class PartFolding {
                 int inner = Operand.subRegister(operand);
                 int whole = inner == 0 ? part : inner + 2 * (part - AmdgpuRegisters.PAIR0);
                 user.setOperand(index, Operand.withSubRegister(Operand.use(copy.register(1)), whole));
+            } else if (user.operation() == Operation.SEQUENCE && copy.next() != user) {
+                int own = registers.createLike(value);
+                new Builder(copy.function()).before(user).emit(Operation.COPY, Operand.define(own), copy.operand(1));
+                user.setRegister(index, own);
             }
         }
     }

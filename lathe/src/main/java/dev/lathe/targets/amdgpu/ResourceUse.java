@@ -4,6 +4,7 @@ import dev.lathe.mir.Block;
 import dev.lathe.mir.Frame;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
+import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Property;
 import java.util.ArrayList;
@@ -34,7 +35,22 @@ record ResourceUse(
         boolean hasOpenStack,
         boolean callsIndirectly,
         List<String> callees,
-        KernelInputs inputs) {
+        KernelInputs inputs,
+        Spills spills) {
+    /** How many words of each bank the function's own code spills, counted at the instructions that do. */
+    record Spills(int scalars, int vectors) {
+        Spills plus(Instruction instruction) {
+            Opcode opcode = instruction.opcode();
+            if (opcode == AmdgpuOpcodes.V_WRITELANE_B32) {
+                return new Spills(scalars + 1, vectors);
+            }
+            boolean storesSlot = Recipe.family(opcode) == AmdgpuFormats.SCRATCH
+                    && opcode.has(Property.WRITES_MEMORY)
+                    && instruction.attachment() == null;
+            return storesSlot ? new Spills(scalars, vectors + Banks.wordCount(instruction.register(1))) : this;
+        }
+    }
+
     /** What a function of another object is assumed to take: all that its default budget allows. */
     private static final int UNKNOWN_VECTORS = 128;
 
@@ -45,8 +61,10 @@ record ResourceUse(
         Set<String> callees = new LinkedHashSet<>();
         boolean callsIndirectly = false;
         KernelInputs inputs = new KernelInputs(0);
+        Spills spills = new Spills(0, 0);
         for (Block block : function.blocks()) {
             for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
+                spills = spills.plus(cursor);
                 if (cursor.attachment() instanceof KernelInputs own) {
                     inputs = own;
                 } else if (cursor.has(Property.CALLS) && Operand.isSymbol(cursor.operand(2))) {
@@ -65,7 +83,8 @@ record ResourceUse(
                 function.frame().needs(Frame.Need.DYNAMIC_SIZE),
                 callsIndirectly,
                 List.copyOf(callees),
-                inputs);
+                inputs,
+                spills);
     }
 
     /** With all that a kernel calls: the most registers that any takes, and the deepest stack. */
@@ -96,7 +115,8 @@ record ResourceUse(
                 callsUnknown || isRecursive || reached.stream().anyMatch(ResourceUse::hasOpenStack),
                 own.callsIndirectly,
                 own.callees,
-                own.inputs);
+                own.inputs,
+                own.spills);
     }
 
     /** Tells whether the calls have a cycle. */

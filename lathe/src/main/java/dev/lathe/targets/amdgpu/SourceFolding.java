@@ -19,6 +19,8 @@ import dev.lathe.support.IntList;
 import dev.lathe.target.OperandKind;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 
 /**
@@ -37,6 +39,9 @@ final class SourceFolding {
     private final Builder builder;
     private final RegisterTable registers;
     private final Chip chip;
+
+    /** For each float that a packed instruction repeats, the pair whose low half it is. */
+    private final Map<Integer, Integer> lowHalves = new HashMap<>();
 
     SourceFolding(AmdgpuSelector selector, LeafMoves leaves) {
         this.selector = selector;
@@ -177,11 +182,22 @@ final class SourceFolding {
                 return new Source(selector.words.pair(first.register(1), lowLane / 2), signs.with(0, halves));
             }
         }
-        if (low != high) {
+        if (low != high || registers.isLeaf(low)) {
             return new Source(pair, signs);
         }
-        int single = selector.words.tuple(pair, low, builder.undefined(MachineType.I32));
-        return new Source(single, signs.with(0, new SourceModifiers(0, 0, 0, 1)));
+        return new Source(
+                lowHalves.computeIfAbsent(low, this::asLowHalf), signs.with(0, new SourceModifiers(0, 0, 0, 1)));
+    }
+
+    /** The pair is made where the float is, so that it can take the float's place. */
+    private int asLowHalf(int value) {
+        Instruction definition = registers.definition(value);
+        boolean opensBlock = definition.isPhi() || definition.operation() == Operation.PARAMETERS;
+        builder.before(Objects.requireNonNull(opensBlock ? definition.block().firstOrdinary() : definition.next()));
+        int pair =
+                leaves.sequence(MachineType.I64, selector.isVector(value), value, builder.undefined(MachineType.I32));
+        builder.before(selector.root());
+        return pair;
     }
 
     /** Whether three values can be the sources of one instruction without a move to a vector register. */
