@@ -43,7 +43,7 @@ int main(int count, char **arguments) {
   uint32x4_t lanes = vdupq_n_u32(count);
   register uint32x4_t fixed asm("v9") = vdupq_n_u32(100);
   asm("fmov d31, #0.5\n fmul %d0, %d0, d31" : "+w"(half) : : "v31");
-  asm("ld1 {v2.4s-v2.4s}, [%1]\n add %0.4s, %0.4s, v2.4s\n mla %0.4s, %2.4s, v2.4s" : "+x"(lanes) : "r"(table), "w"(fixed) : "v2", "memory");
+  asm("# a comment\n ld1 {v2.4s}, [%1]\n add %0.4s, %0.4s, v2.4s\n mla %0.4s, %2.4s, v2.4s" : "+x"(lanes) : "r"(table), "w"(fixed) : "v2", "memory");
   asm volatile("mrs %0, tpidr_el0\n yield" : "=r"(wide));
   printf("%g %d\n", half, wide == (long)__builtin_thread_pointer());
   printf("%u %u\n", lanes[0], lanes[2]);

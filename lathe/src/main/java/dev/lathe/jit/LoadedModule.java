@@ -97,7 +97,8 @@ public final class LoadedModule implements AutoCloseable {
 
     /**
      * Makes the patchpoints with an id call another function. This is safe while they run, on any thread, and from
-     * within the call itself. The caller keeps the target alive.
+     * within the call itself. Where the machine builds the address in several instructions, no other thread may be among
+     * those. The caller keeps the target alive.
      *
      * @throws IllegalArgumentException unless there is such a patchpoint, and it calls a constant address
      */

@@ -8,6 +8,7 @@ import dev.lathe.mir.MemoryAccess;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Property;
+import dev.lathe.mir.debug.DebugTrail;
 import dev.lathe.target.PassContext;
 import java.util.Arrays;
 import java.util.Objects;
@@ -101,11 +102,14 @@ public abstract class AccessPairing {
             }
         }
         long[] operands = {lower.operand(VALUE), upper.operand(VALUE), lower.operand(BASE), lower.operand(OFFSET)};
-        new Builder(first.function())
+        Instruction pair = new Builder(first.function())
                 .before(kept)
-                .emit(row, Arrays.copyOf(operands, row.operands().size()))
-                .setAttachment(MemoryAccess.of(
-                        2 * lower.access().size(), lower.access().alignment()));
+                .emit(row, Arrays.copyOf(operands, row.operands().size()));
+        if (!first.function().registers().isInSsa()) {
+            DebugTrail.combine(pair, kept == first ? second : first);
+        }
+        pair.setAttachment(
+                MemoryAccess.of(2 * lower.access().size(), lower.access().alignment()));
         first.erase();
         second.erase();
         return true;
@@ -131,7 +135,11 @@ public abstract class AccessPairing {
             return true;
         }
         MemoryAccess mine = access.access();
-        if (mine.invariant() || theirs.invariant() || haveDistinctTypes(mine.aliasType(), theirs.aliasType())) {
+        // Once the frame is laid out, objects of different types may share their room.
+        boolean trustsTypes = access.function().registers().isInSsa();
+        if (mine.invariant()
+                || theirs.invariant()
+                || (trustsTypes && haveDistinctTypes(mine.aliasType(), theirs.aliasType()))) {
             return false;
         }
         int index = baseIndex(other);

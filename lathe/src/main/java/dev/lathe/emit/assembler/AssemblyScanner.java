@@ -67,8 +67,10 @@ public final class AssemblyScanner {
 
     /** Moves to the start of the next statement that is not empty, and tells whether there is one. */
     boolean nextStatement() {
-        while (atStatementEnd() && position < text.length()) {
-            position++;
+        while ((atStatementEnd() || peek() == '#') && position < text.length()) {
+            // Where a statement would start, this opens a comment on every machine.
+            int last = peek() == '#' ? text.indexOf('\n', position) : position;
+            position = last < 0 ? text.length() : last + 1;
         }
         return position < text.length();
     }

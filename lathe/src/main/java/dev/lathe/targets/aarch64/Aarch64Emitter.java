@@ -121,6 +121,11 @@ final class Aarch64Emitter extends CpuEmitter {
     }
 
     @Override
+    public String codeMark() {
+        return "$x";
+    }
+
+    @Override
     public int preferredCodeAlignment() {
         return Aarch64Code.BYTES;
     }

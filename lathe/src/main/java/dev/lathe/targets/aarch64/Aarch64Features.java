@@ -3,7 +3,7 @@ package dev.lathe.targets.aarch64;
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.mir.RegisterSet;
 import dev.lathe.support.IntList;
-import dev.lathe.target.HostProcessor;
+import dev.lathe.target.KernelProcessorInfo;
 import dev.lathe.target.MachineChoice;
 import java.util.EnumSet;
 import java.util.List;
@@ -82,7 +82,7 @@ record Aarch64Features(
     private static @Nullable String featuresOf(String processor) {
         return switch (processor) {
             case "", "generic" -> "";
-            case "native" -> fromKernelNames(HostProcessor.features("Features"));
+            case "native" -> fromKernelNames(KernelProcessorInfo.features("Features"));
             case "cortex-a34",
                     "cortex-a35",
                     "cortex-a53",

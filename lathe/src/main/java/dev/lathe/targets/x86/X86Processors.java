@@ -1,13 +1,7 @@
 package dev.lathe.targets.x86;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Arrays;
+import dev.lathe.target.KernelProcessorInfo;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The features that processor names stand for, as far as Lathe uses them. */
@@ -75,17 +69,11 @@ final class X86Processors {
         return list == null ? null : X86Features.BASELINE.with(list);
     }
 
-    /** Pure Java cannot execute {@code cpuid}, so this asks Linux; elsewhere it gives the baseline. */
+    /** Where the system does not say, this gives the baseline. */
     private static String hostFeatures() {
-        try (Stream<String> lines = Files.lines(Path.of("/proc/cpuinfo"), StandardCharsets.ISO_8859_1)) {
-            String flags =
-                    lines.filter(line -> line.startsWith("flags")).findFirst().orElse("");
-            return Arrays.stream(flags.split(" ", -1))
-                    .map(X86Processors::fromKernelName)
-                    .collect(Collectors.joining(","));
-        } catch (IOException | UncheckedIOException unavailable) {
-            return "";
-        }
+        return KernelProcessorInfo.features("flags").stream()
+                .map(X86Processors::fromKernelName)
+                .collect(Collectors.joining(","));
     }
 
     private static String fromKernelName(String flag) {

@@ -46,6 +46,8 @@ class ConventionsAgainstLlcTest {
     @CsvSource({
         "X86_64, ccc, +avx, 9",
         "X86_64, fastcc, +sse2, 9",
+        "AARCH64, ccc, +neon, 9",
+        "AARCH64, tailcc, +neon, 9",
         "ARMV7, ccc, -neon, 9",
         "ARMV7, arm_aapcscc, -neon, 3",
         "ARMV7, tailcc, -neon, 9",

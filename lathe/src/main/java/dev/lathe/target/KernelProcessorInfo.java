@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What {@code -mcpu=native} goes by. Pure Java cannot ask the processor, so this asks Linux. */
-public final class HostProcessor {
-    private HostProcessor() {}
+public final class KernelProcessorInfo {
+    private KernelProcessorInfo() {}
 
     /** The words of the first line of {@code /proc/cpuinfo} that has this heading; none if there is no such line. */
     public static List<String> features(String heading) {
