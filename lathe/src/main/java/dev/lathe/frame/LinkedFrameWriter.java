@@ -14,8 +14,7 @@ import dev.lathe.mir.Property;
 import dev.lathe.target.FrameLowering;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.StackProbing;
-import java.util.Collections;
-import java.util.List;
+import java.util.function.ToIntFunction;
 
 /**
  * What the frames of machines with a link register have in common. The frame pointer lies a fixed depth below the
@@ -75,12 +74,12 @@ public abstract class LinkedFrameWriter implements FrameLowering.Writer {
         return !demands.isDynamic() && !demands.realigns();
     }
 
-    /** Whether inline assembly names a reserved register among its clobbers, under any of these codes. */
-    protected final boolean assemblyDestroys(List<String> codes) {
+    /** Whether inline assembly names a reserved register among its clobbers; {@code registerOf} reads their codes. */
+    protected final boolean assemblyDestroys(int register, ToIntFunction<String> registerOf) {
         for (Block block : function.blocks()) {
             for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
                 if (cursor.attachment() instanceof AssemblyText text
-                        && !Collections.disjoint(text.otherClobbers(), codes)) {
+                        && text.otherClobbers().stream().anyMatch(code -> registerOf.applyAsInt(code) == register)) {
                     return true;
                 }
             }

@@ -1,15 +1,21 @@
 package dev.lathe.select;
 
+import dev.lathe.ir.Predicate;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
+import dev.lathe.mir.InstructionFlags;
+import dev.lathe.mir.MachineType;
+import dev.lathe.mir.MemoryAccess;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.Property;
 import dev.lathe.mir.RegisterClass;
+import dev.lathe.object.Symbol;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.Selector;
 import dev.lathe.transform.RuleSet;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** What a target's selection rules extend: it says which definitions may be folded into their user. */
 public abstract class SelectionRules extends RuleSet implements Selector {
@@ -104,5 +110,62 @@ public abstract class SelectionRules extends RuleSet implements Selector {
         Instruction selected = targetEffect(opcode, operands);
         selected.setFlags(root.flags());
         selected.setAttachment(root.attachment());
+    }
+
+    /** Emits an instruction that is pinned if the root is, and that has the root's access if it touches memory. */
+    protected final Instruction emitAsRoot(Opcode opcode, long... operands) {
+        Instruction instruction = builder.emit(opcode, operands);
+        if (root().hasFlag(InstructionFlags.PINNED)) {
+            instruction.setFlags(InstructionFlags.PINNED);
+        }
+        if (opcode.has(Property.READS_MEMORY | Property.WRITES_MEMORY)
+                && root().attachment() instanceof MemoryAccess access) {
+            instruction.setAttachment(access);
+        }
+        return instruction;
+    }
+
+    /** The function that the root calls, or null if it calls an address that must be in a register. */
+    protected final @Nullable Symbol directCallee() {
+        Instruction callee = root().source(0);
+        return callee.operation() == Operation.SYMBOL_ADDRESS && callee.immediate(2) == 0 ? callee.symbol(1) : null;
+    }
+
+    /** Reads a jump table with generic instructions. A relative one has entries of 32 bits, counted from its start. */
+    protected final int destinationIn(int table, int index, boolean isRelative) {
+        MachineType word = registers.type(table);
+        int size = isRelative ? Integer.BYTES : word.bytes();
+        int scaled = builder.binaryWith(Operation.SHIFT_LEFT, index, Integer.numberOfTrailingZeros(size));
+        Operation load = size < word.bytes() ? Operation.SIGN_EXTENDING_LOAD : Operation.LOAD;
+        int entry = builder.load(load, word, builder.binary(Operation.ADD, table, scaled), MemoryAccess.of(size, size));
+        return isRelative ? builder.binary(Operation.ADD, table, entry) : entry;
+    }
+
+    /** Gives an exchange's second result its value, on a machine whose booleans are {@code i32}; returns the first. */
+    protected final int withSuccess(int old, int expected) {
+        if (registers.useCount(rootResult(1)) > 0) {
+            builder.copy(rootResult(1), builder.compare(MachineType.I32, Predicate.EQ, old, expected, 0));
+        }
+        return old;
+    }
+
+    /** A register that gives the same count, where shifts read only its low five bits, or six for a 64-bit value. */
+    public final int shiftAmount(int amount, MachineType shifted) {
+        long bitsRead = shifted == MachineType.I64 ? 63 : 31;
+        int source = amount;
+        while (true) {
+            Instruction definition = registers.definition(source);
+            boolean keepsCount = switch (definition.operation()) {
+                case ZERO_EXTEND, SIGN_EXTEND, ANY_EXTEND, TRUNCATE -> true;
+                case AND ->
+                    registers.isConstant(definition.register(2))
+                            && (registers.constantValue(definition.register(2)) & bitsRead) == bitsRead;
+                default -> false;
+            };
+            if (!keepsCount || !registers.hasOneUse(source)) {
+                return source;
+            }
+            source = definition.register(1);
+        }
     }
 }

@@ -66,7 +66,7 @@ public abstract class FrameIntrinsics {
 
     /**
      * Emits a pseudo-instruction that defines the label, and that as a call destroys every register but the frame
-     * pointer. See {@link #clobbering} and {@link #expandResumePoint}.
+     * pointer. See {@link #clobbering}; the frame's writer replaces it.
      */
     protected abstract void resumePoint(long label);
 
@@ -158,16 +158,6 @@ public abstract class FrameIntrinsics {
     /** The attachment of a pseudo-instruction that is a call only in that it destroys these registers. */
     protected static CallSite clobbering(RegisterSet registers) {
         return CallSite.lowered(Signature.C_CONVENTION, Attributes.NONE, registers);
-    }
-
-    /** Replaces a resume point by the start of a labelled block, and leaves the builder there. */
-    public static void expandResumePoint(Builder builder, Instruction point) {
-        Block before = point.block();
-        Block resumed = before.splitBefore(point);
-        resumed.setLabel(point.symbol(0));
-        builder.atEnd(before).jump(resumed);
-        builder.after(point);
-        point.erase();
     }
 
     /** Removes a long jump and the rest of its block, and leaves the builder at the end, for the jump's code. */

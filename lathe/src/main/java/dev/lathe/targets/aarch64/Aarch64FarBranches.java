@@ -35,10 +35,6 @@ final class Aarch64FarBranches {
     /** More than any conditional branch spans. */
     private static final int UNKNOWN_SIZE = 1 << 20;
 
-    /** Directives that can make more bytes than their text suggests. */
-    private static final List<String> EXPANDING =
-            List.of(".space", ".skip", ".zero", ".fill", ".rep", ".irp", "align", ".macro");
-
     private Aarch64FarBranches() {}
 
     static void run(PassContext context) {
@@ -91,14 +87,8 @@ final class Aarch64FarBranches {
         return instruction.hasSideEffects() ? LONGEST_SEQUENCE : LONGEST_CONSTANT;
     }
 
-    /** No character of plain text gives more than a word, and each operand may need code of its own. */
+    /** Each operand may need code of its own. */
     private static long sizeOf(AssemblyText assembly) {
-        for (String directive : EXPANDING) {
-            if (assembly.text().contains(directive)) {
-                return UNKNOWN_SIZE;
-            }
-        }
-        return (long) assembly.text().length() * Aarch64Code.BYTES
-                + (long) assembly.arguments().size() * LONGEST_ENDING;
+        return assembly.mostBytes(UNKNOWN_SIZE) + (long) assembly.arguments().size() * LONGEST_ENDING;
     }
 }

@@ -9,7 +9,6 @@ import static dev.lathe.targets.aarch64.Aarch64Registers.ZR;
 
 import dev.lathe.diagnostic.InvalidInputException;
 import dev.lathe.frame.CpuFrameLowering;
-import dev.lathe.frame.FrameDemands;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.FrameObject;
 import dev.lathe.mir.InstructionFlags;
@@ -35,12 +34,6 @@ final class Aarch64FrameLowering extends CpuFrameLowering {
 
     Aarch64FrameLowering(RegisterSet reservedByUser) {
         super(STACK_ALIGNMENT, ALWAYS_RESERVED.union(reservedByUser), FRAME_POINTER, BASE_POINTER);
-    }
-
-    @Override
-    public boolean addressesFromTop(PassContext context) {
-        FrameDemands demands = FrameDemands.of(context);
-        return demands.isDynamic() && !demands.realigns();
     }
 
     @Override

@@ -26,18 +26,11 @@ import static dev.lathe.targets.aarch64.Aarch64Registers.X16;
 import static dev.lathe.targets.aarch64.Aarch64Registers.X30;
 import static dev.lathe.targets.aarch64.Aarch64Registers.ZR;
 
-import dev.lathe.diagnostic.UnsupportedInputException;
-import dev.lathe.frame.FrameDemands;
-import dev.lathe.legalize.calls.FrameIntrinsics;
-import dev.lathe.mir.AssemblyText;
-import dev.lathe.mir.Block;
+import dev.lathe.frame.CpuFrameLowering;
+import dev.lathe.frame.LinkedFrameWriter;
 import dev.lathe.mir.Builder;
-import dev.lathe.mir.FrameObject;
 import dev.lathe.mir.Instruction;
-import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.Opcode;
-import dev.lathe.mir.Operand;
-import dev.lathe.mir.Operation;
 import dev.lathe.mir.Property;
 import dev.lathe.mir.RegisterSet;
 import dev.lathe.mir.UnwindState;
@@ -46,7 +39,6 @@ import dev.lathe.support.Bits;
 import dev.lathe.support.IntList;
 import dev.lathe.target.FrameLowering;
 import dev.lathe.target.PassContext;
-import dev.lathe.target.StackProbing;
 import dev.lathe.targets.aarch64.Aarch64SavedRegisters.Group;
 import java.util.List;
 import java.util.Objects;
@@ -65,7 +57,8 @@ import org.jspecify.annotations.Nullable;
  * outgoing arguments                         &lt;- sp
  * </pre>
  */
-final class Aarch64FrameWriter implements FrameLowering.Writer {
+final class Aarch64FrameWriter extends LinkedFrameWriter {
+    private static final Machine MACHINE = new Machine(SP, FRAME_POINTER, BASE_POINTER, RESUME_POINT, LONG_JUMP);
     private static final UnwindState AT_ENTRY = new UnwindState(SP, 0, List.of());
 
     /** How much untouched stack a callee may assume above its own, where stacks are probed. */
@@ -73,11 +66,7 @@ final class Aarch64FrameWriter implements FrameLowering.Writer {
 
     private static final long LOW_BITS = 0xFFF;
 
-    private final MachineFunction function;
-    private final FrameDemands demands;
-    private final StackProbing probing;
     private final Aarch64SavedRegisters saved;
-    private final boolean exitsMoveStack;
 
     /** The state while nothing is saved, but the return address is signed if it is to be. */
     private final UnwindState bare;
@@ -90,29 +79,13 @@ final class Aarch64FrameWriter implements FrameLowering.Writer {
     /** How the frame is found once the registers are saved. */
     private UnwindState afterSaving = AT_ENTRY;
 
-    private Builder builder;
-
     Aarch64FrameWriter(PassContext context, FrameLowering.Contents contents) {
-        function = context.function();
-        demands = FrameDemands.of(context);
-        probing = StackProbing.of(function);
-        builder = new Builder(function);
-        boolean isNaked = function.attributes().has("naked");
-        if (isNaked && contents.size() > 0) {
-            throw new UnsupportedInputException(null, "the naked function @" + function.name() + " needs a frame");
-        }
+        super(context, contents, MACHINE);
         IntList registers = isNaked ? new IntList() : registersToSave(contents);
         saved = new Aarch64SavedRegisters(function, registers);
         bare = new UnwindState(
                 SP, 0, List.of(), !isNaked && Aarch64BranchProtection.signs(function, registers.contains(X30)));
-        long tailRoom = 0;
-        boolean anyMoves = false;
-        for (Instruction exit : contents.exits()) {
-            tailRoom = Math.max(tailRoom, -stackShift(exit));
-            anyMoves |= stackShift(exit) != 0;
-        }
-        exitsMoveStack = anyMoves;
-        top = tailRoom + saved.size();
+        top = CpuFrameLowering.roomForTailCalls(contents) + saved.size();
         size = top + Bits.alignUp(contents.size(), STACK_ALIGNMENT);
         if (bare.isSigned() && exitsMoveStack) {
             throw contents.exits()
@@ -126,7 +99,9 @@ final class Aarch64FrameWriter implements FrameLowering.Writer {
         if (demands.hasFramePointer()) {
             registers.add(FRAME_POINTER);
         }
-        if (demands.hasFramePointer() || contents.calls() || (contents.hasAssembly() && assemblyDestroysLink())) {
+        if (demands.hasFramePointer()
+                || contents.calls()
+                || (contents.hasAssembly() && assemblyDestroys(X30, Aarch64AssemblyConstraints::registerOf))) {
             registers.add(X30);
         }
         RegisterSet others =
@@ -137,32 +112,6 @@ final class Aarch64FrameWriter implements FrameLowering.Writer {
             }
         }
         return registers;
-    }
-
-    private boolean assemblyDestroysLink() {
-        for (Block block : function.blocks()) {
-            for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
-                if (cursor.attachment() instanceof AssemblyText assembly
-                        && assembly.otherClobbers().stream()
-                                .anyMatch(code -> Aarch64AssemblyConstraints.registerOf(code) == X30)) {
-                    return true;
-                }
-            }
-        }
-        return false;
-    }
-
-    /** The immediate that call lowering adds where a callee removes its arguments; 0 if there is none. */
-    private static long stackShift(Instruction transfer) {
-        int last = transfer.operandCount() - 1;
-        boolean hasShift = transfer.has(Property.CALLS | Property.RETURNS)
-                && last >= 0
-                && Operand.isImmediate(transfer.operand(last));
-        return hasShift ? transfer.immediate(last) : 0;
-    }
-
-    private boolean isFixed() {
-        return !demands.isDynamic() && !demands.realigns();
     }
 
     private boolean needsProbeLoop() {
@@ -270,7 +219,7 @@ final class Aarch64FrameWriter implements FrameLowering.Writer {
     @Override
     public void writeEpilogue(Builder at) {
         builder = at;
-        long endDepth = -stackShift(Objects.requireNonNull(at.position()));
+        long endDepth = -CpuFrameLowering.stackChange(Objects.requireNonNull(at.position()));
         if (isFixed()) {
             moveStack(demands.hasFramePointer() ? null : afterSaving, size, top);
         } else {
@@ -296,34 +245,8 @@ final class Aarch64FrameWriter implements FrameLowering.Writer {
     }
 
     @Override
-    public FrameLowering.Address describedAddress(FrameObject object, long offset) {
-        long position = object.offset() + offset;
-        if (object.kind() == FrameObject.Kind.INCOMING) {
-            return isFixed()
-                    ? new FrameLowering.Address(SP, position + size)
-                    : new FrameLowering.Address(FRAME_POINTER, position + top);
-        }
-        boolean movesWithStack =
-                object.kind() == FrameObject.Kind.OUTGOING || object.kind() == FrameObject.Kind.DYNAMIC;
-        if (movesWithStack || !demands.isDynamic()) {
-            return new FrameLowering.Address(SP, position);
-        }
-        return demands.realigns()
-                ? new FrameLowering.Address(BASE_POINTER, position)
-                : new FrameLowering.Address(FRAME_POINTER, position + top - size);
-    }
-
-    @Override
-    public long describedSize() {
-        return isFixed() ? size : -1;
-    }
-
-    @Override
     public void replaceFrameOperand(Instruction instruction, int index, boolean hasFrame) {
-        FrameObject object = instruction.frameObject(index);
-        long within = Operand.offset(instruction.operand(index)) + instruction.immediate(index + 1);
-        FrameLowering.Address address =
-                hasFrame ? describedAddress(object, within) : new FrameLowering.Address(SP, object.offset() + within);
+        FrameLowering.Address address = addressAt(instruction, index, hasFrame);
         if (hasFrame && isFixed() && demands.hasFramePointer() && !reaches(instruction, address.offset())) {
             long fromTop = address.offset() + top - size;
             address = reaches(instruction, fromTop) ? new FrameLowering.Address(FRAME_POINTER, fromTop) : address;
@@ -357,45 +280,28 @@ final class Aarch64FrameWriter implements FrameLowering.Writer {
     }
 
     @Override
-    public void finish(Instruction instruction) {
-        if (!instruction.isPlaced()) {
-            return;
-        }
-        if (instruction.opcode() == RESUME_POINT) {
-            FrameIntrinsics.expandResumePoint(builder, instruction);
-            if (demands.hasBasePointer()) {
-                add(SCRATCH, FRAME_POINTER, top - size);
-                realign(BASE_POINTER);
-            }
-        } else if (instruction.opcode() == LONG_JUMP) {
-            Aarch64FrameIntrinsics.expandLongJump(builder, instruction);
-        } else if (instruction.operation() == Operation.INLINE_ASSEMBLY) {
-            checkAssembly(instruction);
-        } else if (!instruction.has(Property.RETURNS) && stackShift(instruction) != 0) {
-            takeBackPopped(instruction);
-        }
+    protected long size() {
+        return size;
     }
 
-    private void checkAssembly(Instruction statement) {
-        if ((demands.hasFramePointer() && statement.clobbers().contains(FRAME_POINTER))
-                || (demands.hasBasePointer() && statement.clobbers().contains(BASE_POINTER))) {
-            throw statement.unsupported("this needs a register that the function's stack frame has taken");
-        }
+    @Override
+    protected long framePointerDepth() {
+        return top;
     }
 
-    /** The callee has removed its arguments, whose room the frame keeps. */
-    private void takeBackPopped(Instruction call) {
-        if (call.isTerminator()) {
-            Block next = call.block().successorEdge(0).split();
-            builder.before(next.terminator());
-        } else {
-            builder.after(call);
-        }
-        add(SP, SP, -stackShift(call));
+    @Override
+    protected void recoverBasePointer() {
+        add(SCRATCH, FRAME_POINTER, top - size);
+        realign(BASE_POINTER);
     }
 
-    /** Gives the last instruction, which is the one that completes the destination. */
-    private Instruction add(int destination, int source, long amount) {
+    @Override
+    protected void expandLongJump(Instruction jump) {
+        Aarch64FrameIntrinsics.expandLongJump(builder, jump);
+    }
+
+    @Override
+    protected Instruction add(int destination, int source, long amount) {
         long magnitude = Math.abs(amount);
         if (amount == 0) {
             return builder.emit(MOVXsp, physical(destination), physical(source));

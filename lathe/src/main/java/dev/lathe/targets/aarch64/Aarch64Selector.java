@@ -17,9 +17,7 @@ import dev.lathe.analysis.Loops;
 import dev.lathe.mir.CallSite;
 import dev.lathe.mir.Frame;
 import dev.lathe.mir.Instruction;
-import dev.lathe.mir.InstructionFlags;
 import dev.lathe.mir.MachineType;
-import dev.lathe.mir.MemoryAccess;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
@@ -30,7 +28,6 @@ import dev.lathe.support.Bits;
 import dev.lathe.target.OperandKind;
 import dev.lathe.target.PassContext;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /** What the rules in the {@code select-*.desc} files build on: their helpers, and the way to each form of a row. */
 abstract class Aarch64Selector extends SelectionRules {
@@ -82,14 +79,7 @@ abstract class Aarch64Selector extends SelectionRules {
                 sources[index] = Operand.physical(Aarch64Registers.ZR);
             }
         }
-        Instruction instruction = builder.emit(row, sources);
-        if (root().hasFlag(InstructionFlags.PINNED)) {
-            instruction.setFlags(InstructionFlags.PINNED);
-        }
-        if (row.has(Property.READS_MEMORY | Property.WRITES_MEMORY)
-                && root().attachment() instanceof MemoryAccess access) {
-            instruction.setAttachment(access);
-        }
+        Instruction instruction = emitAsRoot(row, sources);
         extensions.notice(instruction);
         return instruction;
     }
@@ -115,14 +105,6 @@ abstract class Aarch64Selector extends SelectionRules {
             }
         }
     }
-
-    @Override
-    public @Nullable Instruction foldLoad(Instruction load, Instruction user, int operandIndex) {
-        return null;
-    }
-
-    @Override
-    public void foldIntoAssembly(Instruction assembly) {}
 
     @Override
     public RegisterClass classOf(MachineType type) {
@@ -173,20 +155,6 @@ abstract class Aarch64Selector extends SelectionRules {
 
     // Integers.
 
-    /** A register that gives the same count, since a shift reads only the bits that it needs. */
-    int shiftAmount(int amount, MachineType shifted) {
-        long bitsRead = shifted.bits() - 1L;
-        Instruction definition = registers.definition(amount);
-        boolean keepsCount = switch (definition.operation()) {
-            case ZERO_EXTEND, SIGN_EXTEND, ANY_EXTEND -> true;
-            case AND ->
-                registers.isConstant(definition.register(2))
-                        && (registers.constantValue(definition.register(2)) & bitsRead) == bitsRead;
-            default -> false;
-        };
-        return keepsCount ? definition.register(1) : amount;
-    }
-
     /** Whether a 64-bit value is the extension of a 32-bit one, or a constant that could be. */
     boolean extendsLanes(int value, Operation extension) {
         Instruction definition = registers.definition(value);
@@ -224,7 +192,7 @@ abstract class Aarch64Selector extends SelectionRules {
         makesCalls = true;
         Instruction callee = root().source(0);
         boolean avoidsStub = root().attachment(CallSite.class).attributes().has("nonlazybind");
-        if (isSymbol(callee) && (!avoidsStub || callee.symbol(1).direct())) {
+        if (directCallee() != null && (!avoidsStub || callee.symbol(1).direct())) {
             replaceRoot(BL, 1, callee.operand(1));
         } else {
             replaceRoot(BLR, 1, root().operand(0));
@@ -233,24 +201,14 @@ abstract class Aarch64Selector extends SelectionRules {
 
     void tailCall() {
         Instruction callee = root().source(0);
-        replaceRoot(isSymbol(callee) ? B : TAIL_BR, 1, isSymbol(callee) ? callee.operand(1) : root().operand(0));
+        replaceRoot(
+                directCallee() != null ? B : TAIL_BR,
+                1,
+                directCallee() != null ? callee.operand(1) : root().operand(0));
     }
 
-    private static boolean isSymbol(Instruction callee) {
-        return callee.operation() == Operation.SYMBOL_ADDRESS && callee.immediate(2) == 0;
-    }
-
-    /** Position-independent code has entries of 32 bits, counted from the table's start; other code has addresses. */
     void jumpTable(int index, long label) {
-        boolean isRelative = context.options().positionIndependent();
-        int size = isRelative ? Integer.BYTES : Long.BYTES;
         int table = target(ADDRESS, I64, label);
-        int scaled = builder.binaryWith(Operation.SHIFT_LEFT, index, Integer.numberOfTrailingZeros(size));
-        int entry = builder.load(
-                isRelative ? Operation.SIGN_EXTENDING_LOAD : Operation.LOAD,
-                I64,
-                builder.binary(Operation.ADD, table, scaled),
-                MemoryAccess.of(size, size));
-        replaceRoot(BR, 1, use(isRelative ? builder.binary(Operation.ADD, table, entry) : entry));
+        replaceRoot(BR, 1, use(destinationIn(table, index, context.options().positionIndependent())));
     }
 }

@@ -1,16 +1,12 @@
 package dev.lathe.targets.arm;
 
 import dev.lathe.object.Output;
-import dev.lathe.object.Section;
 import dev.lathe.object.TextOutput;
+import dev.lathe.object.elf.AttributeSection;
 import java.util.List;
 
 /** Writes the build attributes, by which the linker knows which veneers it may use and which objects go together. */
 final class ArmAttributes {
-    private static final Section SECTION = Section.of(".ARM.attributes", Section.Type.ATTRIBUTES, 0);
-    private static final String VENDOR = "aeabi\0";
-    private static final int FORMAT_VERSION = 'A';
-    private static final int OF_WHOLE_FILE = 1;
 
     private record Attribute(int tag, int value) {}
 
@@ -40,16 +36,10 @@ final class ArmAttributes {
             }
             return;
         }
-        int fileBytes = 1 + Integer.BYTES + 2 * attributes.size();
-        output.switchTo(SECTION);
-        output.integer(FORMAT_VERSION, 1);
-        output.integer(Integer.BYTES + VENDOR.length() + fileBytes, Integer.BYTES);
-        output.bytes(VENDOR);
-        output.integer(OF_WHOLE_FILE, 1);
-        output.integer(fileBytes, Integer.BYTES);
+        StringBuilder bytes = new StringBuilder();
         for (Attribute attribute : attributes) {
-            output.integer(attribute.tag(), 1);
-            output.integer(attribute.value(), 1);
+            bytes.append((char) attribute.tag()).append((char) attribute.value());
         }
+        AttributeSection.write(".ARM.attributes", "aeabi", bytes.toString(), output);
     }
 }

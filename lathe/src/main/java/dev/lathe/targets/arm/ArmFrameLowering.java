@@ -3,7 +3,6 @@ package dev.lathe.targets.arm;
 import static dev.lathe.targets.arm.ArmRegisters.*;
 
 import dev.lathe.frame.CpuFrameLowering;
-import dev.lathe.frame.FrameDemands;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.FrameObject;
 import dev.lathe.mir.InstructionFlags;
@@ -22,12 +21,6 @@ final class ArmFrameLowering extends CpuFrameLowering {
 
     ArmFrameLowering(ArmFeatures features) {
         super(STACK_ALIGNMENT, features.unusableRegisters(), FRAME_POINTER, BASE_POINTER);
-    }
-
-    @Override
-    public boolean addressesFromTop(PassContext context) {
-        FrameDemands demands = FrameDemands.of(context);
-        return demands.isDynamic() && !demands.realigns();
     }
 
     @Override

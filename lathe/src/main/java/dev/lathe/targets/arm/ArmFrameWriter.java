@@ -6,14 +6,11 @@ import static dev.lathe.targets.arm.ArmFrameLowering.*;
 import static dev.lathe.targets.arm.ArmRegisters.*;
 
 import dev.lathe.diagnostic.UnsupportedInputException;
-import dev.lathe.frame.FrameDemands;
+import dev.lathe.frame.LinkedFrameWriter;
 import dev.lathe.frame.Scavenger;
-import dev.lathe.legalize.calls.FrameIntrinsics;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Frame;
-import dev.lathe.mir.FrameObject;
 import dev.lathe.mir.Instruction;
-import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Property;
@@ -22,7 +19,6 @@ import dev.lathe.mir.UnwindState;
 import dev.lathe.support.Bits;
 import dev.lathe.target.FrameLowering;
 import dev.lathe.target.PassContext;
-import dev.lathe.target.StackProbing;
 import java.util.List;
 import java.util.Objects;
 
@@ -40,18 +36,16 @@ import java.util.Objects;
  * outgoing arguments                              &lt;- sp
  * </pre>
  */
-final class ArmFrameWriter implements FrameLowering.Writer {
+final class ArmFrameWriter extends LinkedFrameWriter {
     static final UnwindState AT_ENTRY = new UnwindState(SP, 0, List.of());
 
+    private static final Machine MACHINE =
+            new Machine(SP, FRAME_POINTER, BASE_POINTER, ArmOpcodes.RESUME_POINT, ArmOpcodes.LONG_JUMP);
     private static final int HOME_BYTES = 4 * ArmCode.WORD;
     private static final int RECORD_BYTES = 2 * ArmCode.WORD;
     private static final int SAVABLE_CORE = 0xFF0;
 
-    private final MachineFunction function;
-    private final FrameDemands demands;
-    private final StackProbing probing;
     private final RegisterSet borrowable;
-    private Builder builder;
 
     /** A bit for each saved core register, and for each saved double. */
     private int core;
@@ -62,27 +56,18 @@ final class ArmFrameWriter implements FrameLowering.Writer {
     private long room;
 
     private long size;
-    private boolean movesArguments;
 
     ArmFrameWriter(PassContext context, FrameLowering.Contents contents) {
-        function = context.function();
-        demands = FrameDemands.of(context);
-        probing = StackProbing.of(function);
+        super(context, contents, MACHINE);
         borrowable = GPR.members().minus(context.target().frames().reservedRegisters(context));
-        builder = new Builder(function);
-        if (!function.attributes().has("naked")) {
+        if (!isNaked) {
             measure(contents);
-        } else if (contents.size() > 0) {
-            throw new UnsupportedInputException(null, "the naked function @" + function.name() + " needs a frame");
         }
     }
 
     private void measure(FrameLowering.Contents contents) {
         room = Math.max(function.frame().needs(Frame.Need.ARGUMENT_HOME) ? HOME_BYTES : 0, roomForTailCalls(contents));
-        for (Instruction exit : contents.exits()) {
 
-            movesArguments |= stackChange(exit) != 0;
-        }
         listSaved(contents);
         // The last probe must not land on a saved register.
         long least = probing.isOn() && demands.realigns() ? ArmCode.WORD : 0;
@@ -115,17 +100,13 @@ final class ArmFrameWriter implements FrameLowering.Writer {
         return room + (long) Integer.bitCount(core) * ArmCode.WORD + (long) Integer.bitCount(doubles) * Double.BYTES;
     }
 
-    private boolean isFixed() {
-        return !demands.isDynamic() && !demands.realigns();
-    }
-
     private boolean needsProbes() {
         return probing.isOn() && size > savedBytes() && size + demands.alignment() >= probing.interval();
     }
 
     @Override
     public boolean canShrinkWrap() {
-        return size > 0 && isFixed() && room == 0 && !movesArguments && !needsProbes();
+        return size > 0 && isFixed() && room == 0 && !exitsMoveStack && !needsProbes();
     }
 
     /** The state once the core registers are pushed, or the doubles too. */
@@ -220,34 +201,8 @@ final class ArmFrameWriter implements FrameLowering.Writer {
     }
 
     @Override
-    public FrameLowering.Address describedAddress(FrameObject object, long offset) {
-        long position = object.offset() + offset;
-        if (object.kind() == FrameObject.Kind.INCOMING) {
-            return isFixed()
-                    ? new FrameLowering.Address(SP, position + size)
-                    : new FrameLowering.Address(FRAME_POINTER, position + room + RECORD_BYTES);
-        }
-        if (!demands.isDynamic()
-                || object.kind() == FrameObject.Kind.OUTGOING
-                || object.kind() == FrameObject.Kind.DYNAMIC) {
-            return new FrameLowering.Address(SP, position);
-        }
-        return demands.realigns()
-                ? new FrameLowering.Address(BASE_POINTER, position)
-                : new FrameLowering.Address(FRAME_POINTER, position - size + room + RECORD_BYTES);
-    }
-
-    @Override
-    public long describedSize() {
-        return isFixed() ? size : -1;
-    }
-
-    @Override
     public void replaceFrameOperand(Instruction instruction, int index, boolean hasFrame) {
-        FrameObject object = instruction.frameObject(index);
-        long within = Operand.offset(instruction.operand(index)) + instruction.immediate(index + 1);
-        FrameLowering.Address address =
-                hasFrame ? describedAddress(object, within) : new FrameLowering.Address(SP, object.offset() + within);
+        FrameLowering.Address address = addressAt(instruction, index, hasFrame);
         int offset = (int) address.offset();
         instruction.setOperand(index, physical(address.base()));
         instruction.setOperand(index + 1, immediate(offset));
@@ -282,38 +237,28 @@ final class ArmFrameWriter implements FrameLowering.Writer {
     }
 
     @Override
-    public void finish(Instruction instruction) {
-        if (!instruction.isPlaced()) {
-            return;
-        }
-        if (instruction.opcode() == ArmOpcodes.RESUME_POINT) {
-            resume(instruction);
-        } else if (instruction.opcode() == ArmOpcodes.LONG_JUMP) {
-            ArmAbi.expandLongJump(builder, instruction);
-        } else if (instruction.has(Property.CALLS) && !instruction.has(Property.RETURNS)) {
-            undoPop(instruction);
-        }
+    protected long size() {
+        return size;
     }
 
-    private void resume(Instruction point) {
-        FrameIntrinsics.expandResumePoint(builder, point);
-        if (demands.hasBasePointer()) {
-            add(BASE_POINTER, FRAME_POINTER, room + RECORD_BYTES - size);
-            roundDown(BASE_POINTER);
-        }
+    @Override
+    protected long framePointerDepth() {
+        return room + RECORD_BYTES;
     }
 
-    /** The room for outgoing arguments must be there again after a callee has removed its own. */
-    private void undoPop(Instruction call) {
-        long bytes = stackChange(call);
-        if (bytes == 0) {
-            return;
-        }
-        afterCall(builder, call);
-        add(SP, SP, -bytes);
+    @Override
+    protected void recoverBasePointer() {
+        add(BASE_POINTER, FRAME_POINTER, framePointerDepth() - size);
+        roundDown(BASE_POINTER);
     }
 
-    private Instruction add(int destination, int source, long amount) {
+    @Override
+    protected void expandLongJump(Instruction jump) {
+        ArmAbi.expandLongJump(builder, jump);
+    }
+
+    @Override
+    protected Instruction add(int destination, int source, long amount) {
         return builder.emit(ArmOpcodes.ADD_OFFSET, physical(destination), physical(source), immediate(amount));
     }
 }

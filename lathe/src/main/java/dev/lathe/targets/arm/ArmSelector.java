@@ -5,10 +5,8 @@ import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.use;
 
 import dev.lathe.ir.Ordering;
-import dev.lathe.ir.Predicate;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
-import dev.lathe.mir.InstructionFlags;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.MemoryAccess;
 import dev.lathe.mir.Opcode;
@@ -45,13 +43,8 @@ abstract class ArmSelector extends SelectionRules {
                 given[index] = Operand.withRegister(given[index], outOfPair(Operand.register(given[index])));
             }
         }
-        Instruction instruction = builder.emit(withConstant(opcode, given), given);
-        if (root().hasFlag(InstructionFlags.PINNED)) {
-            instruction.setFlags(InstructionFlags.PINNED);
-        }
-        if (opcode.has(Property.READS_MEMORY | Property.WRITES_MEMORY)
-                && root().attachment() instanceof MemoryAccess access) {
-            instruction.setAttachment(access);
+        Instruction instruction = emitAsRoot(withConstant(opcode, given), given);
+        if (instruction.attachment() instanceof MemoryAccess access) {
             addBarriers(builder, instruction, access.ordering(), root().operation());
         }
         return instruction;
@@ -126,18 +119,12 @@ abstract class ArmSelector extends SelectionRules {
     }
 
     @Override
-    public void foldIntoAssembly(Instruction assembly) {}
-
-    @Override
     public RegisterClass classOf(MachineType type) {
         if (!type.isFloat()) {
             return ArmRegisters.GPR;
         }
         return type == MachineType.F32 ? ArmRegisters.SPR : ArmRegisters.DPR;
     }
-
-    @Override
-    public void cleanUp() {}
 
     int word(long value) {
         return builder.constant(I32, value);
@@ -179,17 +166,9 @@ abstract class ArmSelector extends SelectionRules {
         targetEffect(ArmOpcodes.UMULL, Operand.define(low), Operand.define(high), use(left), use(right));
     }
 
-    /** Gives the root's second result its value: whether the exchange found what it expected. */
-    int withSuccess(int old, int expected) {
-        if (registers.useCount(rootResult(1)) > 0) {
-            builder.copy(rootResult(1), builder.compare(I32, Predicate.EQ, old, expected, 0));
-        }
-        return old;
-    }
-
     void transfer(Opcode direct, Opcode throughRegister) {
         Instruction callee = root().source(0);
-        boolean isDirect = callee.operation() == Operation.SYMBOL_ADDRESS && callee.immediate(2) == 0;
+        boolean isDirect = directCallee() != null;
         replaceRoot(isDirect ? direct : throughRegister, 1, isDirect ? callee.operand(1) : root().operand(0));
     }
 

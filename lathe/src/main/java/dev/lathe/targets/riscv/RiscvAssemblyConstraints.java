@@ -13,9 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class RiscvAssemblyConstraints implements AssemblyConstraints {
     @Override
     public @Nullable Registers registers(String code, MachineType type) {
-        int named = code.startsWith("{")
-                ? RiscvOperandParser.registerNamed(code.substring(1, code.length() - 1))
-                : Operand.NO_REGISTER;
+        int named = registerOf(code);
         RegisterClass registers = switch (code) {
             case "r" -> RiscvRegisters.GPR;
             case "f" -> RiscvRegisters.FPR;
@@ -74,5 +72,12 @@ final class RiscvAssemblyConstraints implements AssemblyConstraints {
     @Override
     public long[] address(int register, int addressSpace) {
         return new long[] {Operand.use(register), Operand.immediate(0)};
+    }
+
+    /** The register that a code in braces names, or none. */
+    static int registerOf(String code) {
+        return code.startsWith("{")
+                ? RiscvOperandParser.registerNamed(code.substring(1, code.length() - 1))
+                : Operand.NO_REGISTER;
     }
 }

@@ -225,7 +225,7 @@ final class RiscvCallingConventions implements CallingConventions {
 
     @Override
     public void lowerVariadicStarts(Builder builder, UnnamedArguments unnamed, List<Instruction> starts) {
-        RiscvAbi.lowerVariadicStarts(builder, unnamed, starts);
+        RiscvAbi.UNNAMED.lowerStarts(builder, unnamed, starts);
     }
 
     @Override

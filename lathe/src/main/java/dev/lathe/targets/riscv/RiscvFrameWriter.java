@@ -73,7 +73,7 @@ final class RiscvFrameWriter extends LinkedFrameWriter {
         // The probes count with ra.
         if (contents.calls()
                 || demands.hasFramePointer()
-                || (contents.hasAssembly() && assemblyDestroys(List.of("{x1}", "{ra}")))
+                || (contents.hasAssembly() && assemblyDestroys(RA, RiscvAssemblyConstraints::registerOf))
                 || (probing.isOn() && contents.size() + SMALL_FRAME >= probing.interval())) {
             saved.add(RA);
         }

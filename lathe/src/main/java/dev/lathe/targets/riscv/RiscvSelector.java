@@ -6,10 +6,8 @@ import static dev.lathe.mir.Operand.use;
 
 import dev.lathe.ir.Flags;
 import dev.lathe.ir.Ordering;
-import dev.lathe.ir.Predicate;
 import dev.lathe.mir.CallSite;
 import dev.lathe.mir.Instruction;
-import dev.lathe.mir.InstructionFlags;
 import dev.lathe.mir.Literal;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.MemoryAccess;
@@ -25,7 +23,6 @@ import dev.lathe.select.SelectionRules;
 import dev.lathe.support.Bits;
 import dev.lathe.support.ByteList;
 import dev.lathe.target.PassContext;
-import org.jspecify.annotations.Nullable;
 
 /** What the rules in {@code select.desc} build on: their helpers, and the parts of selection that are algorithms. */
 abstract class RiscvSelector extends SelectionRules {
@@ -59,16 +56,11 @@ abstract class RiscvSelector extends SelectionRules {
                 operands[index] = Operand.physical(RiscvRegisters.ZERO);
             }
         }
-        Instruction instruction = builder.emit(opcode, operands);
-        if (root().hasFlag(InstructionFlags.PINNED)) {
-            instruction.setFlags(InstructionFlags.PINNED);
-        }
-        if (opcode.has(Property.READS_MEMORY | Property.WRITES_MEMORY)
-                && root().attachment() instanceof MemoryAccess access) {
-            instruction.setAttachment(access);
-            if (access.ordering().compareTo(Ordering.MONOTONIC) > 0 && !opcode.has(Property.SIDE_EFFECTS)) {
-                fence(instruction, access.ordering() == Ordering.SEQ_CST);
-            }
+        Instruction instruction = emitAsRoot(opcode, operands);
+        if (instruction.attachment() instanceof MemoryAccess access
+                && access.ordering().compareTo(Ordering.MONOTONIC) > 0
+                && !opcode.has(Property.SIDE_EFFECTS)) {
+            fence(instruction, access.ordering() == Ordering.SEQ_CST);
         }
         return instruction;
     }
@@ -84,14 +76,6 @@ abstract class RiscvSelector extends SelectionRules {
         }
         builder.before(root());
     }
-
-    @Override
-    public @Nullable Instruction foldLoad(Instruction load, Instruction user, int operandIndex) {
-        return null;
-    }
-
-    @Override
-    public void foldIntoAssembly(Instruction assembly) {}
 
     @Override
     public RegisterClass classOf(MachineType type) {
@@ -203,14 +187,6 @@ abstract class RiscvSelector extends SelectionRules {
         return adds && sum.type(0) == I64 && registers.isConstant(sum.register(2));
     }
 
-    /** Gives the root's second result its value: whether the exchange found what it expected. */
-    int withSuccess(int old, int expected) {
-        if (registers.useCount(rootResult(1)) > 0) {
-            builder.copy(rootResult(1), builder.compare(MachineType.I32, Predicate.EQ, old, expected, 0));
-        }
-        return old;
-    }
-
     // Integers.
 
     /** The value with its sign in all 64 bits, which keeps both the signed and the unsigned order. */
@@ -250,20 +226,6 @@ abstract class RiscvSelector extends SelectionRules {
                 };
     }
 
-    /** A register that gives the same count, since a shift reads only the bits that it needs. */
-    int shiftAmount(int amount, MachineType shifted) {
-        long bitsRead = shifted.bits() - 1L;
-        Instruction definition = registers.definition(amount);
-        boolean keepsCount = switch (definition.operation()) {
-            case ZERO_EXTEND, SIGN_EXTEND -> true;
-            case AND ->
-                registers.isConstant(definition.register(2))
-                        && (registers.constantValue(definition.register(2)) & bitsRead) == bitsRead;
-            default -> false;
-        };
-        return keepsCount ? definition.register(1) : amount;
-    }
-
     // Control.
 
     void readRegister(int register) {
@@ -271,30 +233,17 @@ abstract class RiscvSelector extends SelectionRules {
     }
 
     void transfer(Opcode direct, Opcode throughRegister) {
-        Instruction callee = root().source(0);
-        if (callee.operation() != Operation.SYMBOL_ADDRESS || callee.immediate(2) != 0) {
+        Symbol callee = directCallee();
+        if (callee == null) {
             replaceRoot(throughRegister, 1, root().operand(0));
             return;
         }
-        Symbol symbol = callee.symbol(1);
         String convention = root().attachment(CallSite.class).convention();
-        replaceRoot(direct, 1, function.symbol(symbol, RiscvReferences.modifierOfCall(symbol, convention), 0));
+        replaceRoot(direct, 1, function.symbol(callee, RiscvReferences.modifierOfCall(callee, convention), 0));
     }
 
-    /** Position-independent code has entries of 32 bits, counted from the table's start; other code has addresses. */
     void jumpTable(int index, long label) {
-        int size = positionIndependent ? Integer.BYTES : Long.BYTES;
         int table = target(RiscvOpcodes.ADDRESS, I64, label);
-        int scaled = builder.binaryWith(Operation.SHIFT_LEFT, index, Integer.numberOfTrailingZeros(size));
-        int entry = builder.binary(Operation.ADD, scaled, table);
-        int destination = builder.load(
-                positionIndependent ? Operation.SIGN_EXTENDING_LOAD : Operation.LOAD,
-                I64,
-                entry,
-                MemoryAccess.of(size, size));
-        if (positionIndependent) {
-            destination = builder.binary(Operation.ADD, destination, table);
-        }
-        replaceRoot(RiscvOpcodes.JR, 1, use(destination));
+        replaceRoot(RiscvOpcodes.JR, 1, use(destinationIn(table, index, positionIndependent)));
     }
 }

@@ -7,18 +7,16 @@ import static dev.lathe.targets.x86.X86Registers.RBP;
 import static dev.lathe.targets.x86.X86Registers.RSP;
 
 import dev.lathe.diagnostic.UnsupportedInputException;
+import dev.lathe.frame.CpuFrameLowering;
 import dev.lathe.frame.FrameDemands;
 import dev.lathe.mir.FrameObject;
-import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
-import dev.lathe.mir.Operand;
 import dev.lathe.mir.RegisterSet;
 import dev.lathe.support.Bits;
 import dev.lathe.support.IntList;
 import dev.lathe.target.FrameLowering;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.StackProbing;
-import java.util.List;
 
 /**
  * The measures of one frame. Depths are counted down from the canonical frame address.
@@ -66,7 +64,7 @@ final class X86FrameShape {
         if (!isNaked) {
             sortSaved(contents.saved(), context.target().conventions().calleeSaved(function));
         }
-        tailCallRoom = tailCallRoom(contents.exits());
+        tailCallRoom = CpuFrameLowering.roomForTailCalls(contents);
         pushedDepth = (demands.hasFramePointer() ? framePointerDepth() : Long.BYTES + tailCallRoom)
                 + (long) pushed.size() * Long.BYTES;
         long size = allocationFor(contents);
@@ -95,22 +93,6 @@ final class X86FrameShape {
                 (X86Registers.XMM.contains(register) ? savedVectors : pushed).add(register);
             }
         }
-    }
-
-    private static long tailCallRoom(List<Instruction> exits) {
-        long room = 0;
-        for (Instruction exit : exits) {
-            room = Math.max(room, -stackChange(exit));
-        }
-        return room;
-    }
-
-    /** The immediate that call lowering put behind the operands of a call or a return, or 0. */
-    static long stackChange(Instruction instruction) {
-        int last = instruction.operandCount() - 1;
-        boolean isThere =
-                last >= instruction.opcode().operands().size() && Operand.isImmediate(instruction.operand(last));
-        return isThere ? instruction.immediate(last) : 0;
     }
 
     private long allocationFor(FrameLowering.Contents contents) {

@@ -11,8 +11,8 @@ import static dev.lathe.targets.x86.X86Registers.RBP;
 import static dev.lathe.targets.x86.X86Registers.RCX;
 import static dev.lathe.targets.x86.X86Registers.RSP;
 
+import dev.lathe.frame.CpuFrameLowering;
 import dev.lathe.frame.FrameDemands;
-import dev.lathe.legalize.calls.FrameIntrinsics;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.FrameObject;
@@ -220,7 +220,7 @@ final class X86FrameWriter implements FrameLowering.Writer {
             Instruction last = leaves ? builder.emit(X86Opcodes.LEAVE) : builder.emit(X86Opcodes.POP64r, physical(RBP));
             describe(last, state.at(RSP, Long.BYTES + shape.tailCallRoom));
         }
-        long shift = exit.has(Property.CALLS) ? X86FrameShape.stackChange(exit) : 0;
+        long shift = exit.has(Property.CALLS) ? CpuFrameLowering.stackChange(exit) : 0;
         if (shape.tailCallRoom + shift != 0) {
             // The return address is on top again, and the frame is then the callee's.
             describe(update(X86Opcodes.ADD64ri, RSP, shape.tailCallRoom + shift), AT_ENTRY);
@@ -296,7 +296,7 @@ final class X86FrameWriter implements FrameLowering.Writer {
             return;
         }
         if (instruction.opcode() == X86Opcodes.RESUME_POINT) {
-            FrameIntrinsics.expandResumePoint(builder, instruction);
+            CpuFrameLowering.expandResumePoint(builder, instruction);
             if (demands.hasBasePointer()) {
                 findBottom(BASE_POINTER);
             }
@@ -308,9 +308,9 @@ final class X86FrameWriter implements FrameLowering.Writer {
         } else if (instruction.opcode() == X86Opcodes.LONG_JUMP) {
             X86FrameIntrinsics.expandLongJump(builder, instruction);
         } else if (instruction.opcode() == X86Opcodes.RET) {
-            popOnReturn(instruction, X86FrameShape.stackChange(instruction));
+            popOnReturn(instruction, CpuFrameLowering.stackChange(instruction));
         } else if (instruction.has(Property.CALLS) && !instruction.has(Property.RETURNS)) {
-            undoPop(instruction, X86FrameShape.stackChange(instruction));
+            undoPop(instruction, CpuFrameLowering.stackChange(instruction));
         }
     }
 
@@ -357,11 +357,7 @@ final class X86FrameWriter implements FrameLowering.Writer {
         if (bytes == 0) {
             return;
         }
-        if (call.isTerminator()) {
-            builder.before(call.block().successorEdge(0).split().terminator());
-        } else {
-            builder.after(call);
-        }
+        CpuFrameLowering.afterCall(builder, call);
         update(X86Opcodes.SUB64ri, RSP, bytes);
     }
 

@@ -208,26 +208,6 @@ abstract class X86Selector extends SelectionRules {
 
     // Integers.
 
-    /** A register that gives the same count, since shifts read only its low five bits, or six for a 64-bit value. */
-    int shiftAmount(int amount, MachineType shifted) {
-        long bitsRead = shifted == MachineType.I64 ? 63 : 31;
-        int source = amount;
-        while (true) {
-            Instruction definition = registers.definition(source);
-            boolean keepsCount = switch (definition.operation()) {
-                case ZERO_EXTEND, SIGN_EXTEND, ANY_EXTEND, TRUNCATE -> true;
-                case AND ->
-                    registers.isConstant(definition.register(2))
-                            && (registers.constantValue(definition.register(2)) & bitsRead) == bitsRead;
-                default -> false;
-            };
-            if (!keepsCount || !registers.hasOneUse(source)) {
-                return source;
-            }
-            source = definition.register(1);
-        }
-    }
-
     /** A generic comparison of vectors with its operands in exactly this order. */
     int compared(int left, int right, long predicate) {
         return builder.value(Operation.COMPARE, registers.type(left), 0, use(left), use(right), immediate(predicate));
