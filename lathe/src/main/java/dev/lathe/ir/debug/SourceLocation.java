@@ -14,10 +14,21 @@ public record SourceLocation(int line, int column, Metadata.Node scope, Metadata
         implements Metadata.Node {
     private static final List<String> FIELDS = List.of("line", "column", "scope", "inlinedAt");
 
+    /** A node that may have a quicker way to its location than by its fields. */
+    public interface Shortcut {
+        /** Null if the fields must tell. */
+        @Nullable
+        SourceLocation asLocation();
+    }
+
     /** Null if the node is no location. */
     public static @Nullable SourceLocation of(Metadata.@Nullable Node node) {
         if (node == null || node instanceof SourceLocation) {
             return (SourceLocation) node;
+        }
+        SourceLocation quick = node instanceof Shortcut shortcut ? shortcut.asLocation() : null;
+        if (quick != null) {
+            return quick;
         }
         Metadata.Node scope = DebugFields.node(node, "scope");
         return scope == null

@@ -1,12 +1,13 @@
 package dev.lathe.ir.text;
 
+import dev.lathe.ir.debug.SourceLocation;
 import dev.lathe.ir.IrInstruction;
 import dev.lathe.ir.Metadata;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A metadata node in a text file, parsed when its content is first needed. */
-final class TextNode implements Metadata.Node {
+final class TextNode implements Metadata.Node, SourceLocation.Shortcut {
     record Content(boolean distinct, String kind, List<String> fieldNames, List<Metadata> operands) {}
 
     private final ModuleScope module;
@@ -31,6 +32,11 @@ final class TextNode implements Metadata.Node {
             content = known;
         }
         return known;
+    }
+
+    @Override
+    public @Nullable SourceLocation asLocation() {
+        return content == null ? LocationParser.parse(module, offset) : null;
     }
 
     /** The list that holds only this node, shared among the instructions that have nothing else attached. */

@@ -131,14 +131,22 @@ public final class DebugTrail implements Source {
         }
     }
 
-    /** For an allocated instruction that now does the work of its neighbour too. */
+    /** For an allocated instruction that now does the work of another too, just before that is erased. */
     public static void combine(Instruction kept, Instruction erased) {
         DebugTrail trail = kept.function().debugTrail();
         if (trail != null && kept.location() != erased.location()) {
-            List<Effect> both = new ArrayList<>(trail.point(kept.location()).effects());
-            both.addAll(trail.point(erased.location()).effects());
-            kept.setLocation(trail.add(trail.point(kept.location()).withEffects(both)));
+            for (Effect effect : trail.point(erased.location()).effects()) {
+                // What is found at the start of a block stays there.
+                trail.addEffect(effect.writes() ? kept : Objects.requireNonNull(erased.next()), effect);
+            }
         }
+    }
+
+    private void addEffect(Instruction instruction, Effect effect) {
+        SourcePoint point = point(instruction.location());
+        List<Effect> effects = new ArrayList<>(point.effects());
+        effects.add(effect);
+        instruction.setLocation(add(point.withEffects(effects)));
     }
 
     /** For an allocated instruction that now takes effect only on a condition: nothing is known of what it writes. */

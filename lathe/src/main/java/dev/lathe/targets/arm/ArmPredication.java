@@ -1,5 +1,6 @@
 package dev.lathe.targets.arm;
 
+import dev.lathe.mir.debug.DebugTrail;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Frame;
@@ -140,6 +141,7 @@ final class ArmPredication {
                 builder.emit(ArmOpcodes.IF, condition);
                 Instruction copy = builder.insert(cursor.copyWith(cursor.operands()));
                 Opcode passing = ArmOpcodes.TABLE.twin(cursor.opcode(), ArmOpcodes.PASSING);
+                DebugTrail.predicate(copy);
                 copy.setOpcode(passing != null ? passing : cursor.opcode());
                 copy.setAttachment(cursor.attachment() instanceof MemoryAccess access ? access : null);
             }
