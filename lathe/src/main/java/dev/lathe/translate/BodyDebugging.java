@@ -159,12 +159,7 @@ final class BodyDebugging {
         if (value instanceof LocalValue local) {
             // A phi that variable promotion has left out has no id.
             int register = local.id() >= 0 && Types.isSingle(local.type()) ? values.of(local) : Operand.NO_REGISTER;
-            if (register == Operand.NO_REGISTER) {
-                return Quantity.Unknown.VALUE;
-            }
-            Quantity held = new Quantity.Held(
-                    register, translation.builder.type(register).bits());
-            return translation.registers.isLeaf(register) ? trail.lineage().trace(held) : held;
+            return register == Operand.NO_REGISTER ? Quantity.Unknown.VALUE : flow.quantityIn(register);
         }
         if (!value.type().isSized() || value.type() instanceof VectorType || !Types.isSingle(value.type())) {
             return Quantity.Unknown.VALUE;

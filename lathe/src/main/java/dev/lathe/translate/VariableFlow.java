@@ -1,5 +1,9 @@
 package dev.lathe.translate;
 
+import java.util.HashSet;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.debug.Quantity;
+import java.util.Set;
 import dev.lathe.analysis.ForwardFlow;
 import dev.lathe.ir.IrFunction;
 import dev.lathe.ir.Metadata;
@@ -22,11 +26,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Works out which assignment each variable of the source has at each point. It takes notes while a function is
- * translated, and then follows them along the edges: where paths with different assignments meet, a variable has none.
+ * translated, and then follows them along the edges: where paths with different assignments meet, a variable has none,
+ * unless a phi there merges exactly those.
  */
 final class VariableFlow implements ForwardFlow.Step {
     /** In a note, in place of the number of a part. */
     private static final int POINT = -1;
+
+    /** A phi that is found for a variable may be an input of the next. */
+    private static final int MOST_ROUNDS = 4;
+    /** Each variable that a join loses is tried on this many of its phis. */
+    private static final int MOST_PHIS = 64;
 
     final DebugTrail trail;
     private final Builder builder;
@@ -34,8 +44,9 @@ final class VariableFlow implements ForwardFlow.Step {
     /** Equal assignments get one number, so that they survive where paths meet. */
     private final Map<Assignment, Integer> numbers = new HashMap<>();
     /** By block id, pairs: a part and its assignment, or {@link #POINT} and a location. */
-    private final List<@Nullable IntList> notes = new ArrayList<>();
+    private final List<IntList> notes = new ArrayList<>();
 
+    private final Set<Assignment> inferred = new HashSet<>();
     private boolean fillsPoints;
 
     private VariableFlow(DebugTrail trail, Builder builder) {
@@ -61,12 +72,22 @@ final class VariableFlow implements ForwardFlow.Step {
     }
 
     void assign(Assignment assignment) {
+        note(assignment.part().number(), numberOf(assignment));
+    }
+
+    /** A constant or an address does not depend on its register. */
+    Quantity quantityIn(int register) {
+        Quantity held = new Quantity.Held(register, builder.type(register).bits());
+        return builder.function().registers().isLeaf(register) ? trail.lineage().trace(held) : held;
+    }
+
+    private int numberOf(Assignment assignment) {
         Integer number = numbers.get(assignment);
         if (number == null) {
             number = variables.add(assignment);
             numbers.put(assignment, number);
         }
-        note(assignment.part().number(), number);
+        return number;
     }
 
     /** Leaves a part to its home, if it has one. */
@@ -75,17 +96,16 @@ final class VariableFlow implements ForwardFlow.Step {
     }
 
     private void note(int first, int second) {
-        int block = builder.block().id();
-        while (notes.size() <= block) {
-            notes.add(null);
-        }
-        IntList list = notes.get(block);
-        if (list == null) {
-            list = new IntList();
-            notes.set(block, list);
-        }
+        IntList list = notesOf(builder.block());
         list.add(first);
         list.add(second);
+    }
+
+    private IntList notesOf(Block block) {
+        while (notes.size() <= block.id()) {
+            notes.add(new IntList());
+        }
+        return notes.get(block.id());
     }
 
     /** Gives each point its assignments, once all edges are there. */
@@ -95,17 +115,79 @@ final class VariableFlow implements ForwardFlow.Step {
         }
         IntTrie nothing = IntTrie.ofZeros(variables.parts().size());
         IntTrie[] onEntry = ForwardFlow.solve(builder.function(), nothing, this);
+        for (int round = 0; round < MOST_ROUNDS && findPhis(onEntry); round++) {
+            onEntry = ForwardFlow.solve(builder.function(), nothing, this);
+        }
         fillsPoints = true;
         for (Block block : builder.function().blocks()) {
             across(block, onEntry[block.id()]);
         }
     }
 
+    /** An optimizer leaves no record for many of the phis that it makes. Tells whether it has found any such. */
+    private boolean findPhis(IntTrie[] onEntry) {
+        IntTrie[] onExit = new IntTrie[onEntry.length];
+        for (Block block : builder.function().blocks()) {
+            onExit[block.id()] = across(block, onEntry[block.id()]);
+        }
+        boolean found = false;
+        IntList lost = new IntList();
+        for (Block block : builder.function().blocks()) {
+            if (block.hasPhis() && block.predecessorCount() > 1) {
+                onExit[block.predecessor(0).id()].addDifferences(onEntry[block.id()], lost);
+            }
+            while (!lost.isEmpty()) {
+                int part = lost.removeLast();
+                found |= onExit[block.id()].get(part) == 0 && findPhi(block, part, onExit);
+            }
+        }
+        return found;
+    }
+
+    private boolean findPhi(Block block, int part, IntTrie[] onExit) {
+        int first = onExit[block.predecessor(0).id()].get(part);
+        Instruction phi = block.first();
+        for (int tried = 0; first != 0 && phi != null && phi.isPhi() && tried < MOST_PHIS; tried++, phi = phi.next()) {
+            Assignment model = variables.assignment(first);
+            if (merges(phi, model, onExit)) {
+                return assignFirst(block, model.withOperands(List.of(quantityIn(phi.result()))));
+            }
+        }
+        return false;
+    }
+
+    private boolean merges(Instruction phi, Assignment model, IntTrie[] onExit) {
+        for (int index = 0; index < phi.block().predecessorCount(); index++) {
+            int number = onExit[phi.block().predecessor(index).id()].get(model.part().number());
+            if (number == 0
+                    || !variables.assignment(number).equals(model.withOperands(List.of(quantityIn(phi.register(1 + index)))))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Tells whether that is news. */
+    private boolean assignFirst(Block block, Assignment assignment) {
+        if (!inferred.add(assignment)) {
+            return false;
+        }
+        IntList list = new IntList();
+        list.add(assignment.part().number());
+        list.add(numberOf(assignment));
+        IntList later = notesOf(block);
+        for (int index = 0; index < later.size(); index++) {
+            list.add(later.get(index));
+        }
+        notes.set(block.id(), list);
+        return true;
+    }
+
     @Override
     public IntTrie across(Block block, IntTrie before) {
         IntTrie assignments = before;
-        IntList list = block.id() < notes.size() ? notes.get(block.id()) : null;
-        for (int index = 0; list != null && index < list.size(); index += 2) {
+        IntList list = notesOf(block);
+        for (int index = 0; index < list.size(); index += 2) {
             int second = list.get(index + 1);
             if (list.get(index) != POINT) {
                 assignments = with(assignments, variables.parts().get(list.get(index)), second);

@@ -1,5 +1,6 @@
 package dev.lathe.mir.debug;
 
+import java.util.Objects;
 import dev.lathe.diagnostic.Position;
 import dev.lathe.ir.Metadata;
 import dev.lathe.ir.Source;

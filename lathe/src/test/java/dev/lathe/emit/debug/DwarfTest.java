@@ -2,6 +2,8 @@ package dev.lathe.emit.debug;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import java.time.Duration;
 import dev.lathe.testing.Commands;
 import dev.lathe.testing.TestTarget;
 import java.io.IOException;
@@ -24,6 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 final class DwarfTest {
     private static final Path CLASSES = Path.of("src/test/resources/ir/versions.cpp");
     private static final Path TANGLED = Path.of("src/test/resources/debug/tangled.ll");
+    private static final Duration LIMIT = Duration.ofMinutes(5);
     private static final TestTarget HOST = TestTarget.X86_64;
 
     static Stream<Arguments> builds() {
@@ -89,8 +92,9 @@ final class DwarfTest {
         Commands.lathe("-mcpu=sm_80", kernels("nvptx64-nvidia-cuda", folder), "-o", ptx)
                 .orFail();
         assertThat(Files.readString(ptx)).containsPattern("\\.loc \\d+ 10 \\d+\n\tst.global");
+        assumeTrue(Commands.run(folder, LIMIT, "sh", "-c", "command -v ptxas").status() == 0, "ptxas is not installed");
         Commands.tool("ptxas", "-g", "-arch=sm_80", ptx, "-o", cubin);
-        assertThat(Commands.run(folder, java.time.Duration.ofMinutes(1), "llvm-dwarfdump-22", "-a", cubin)
+        assertThat(Commands.run(folder, LIMIT, "llvm-dwarfdump-22", "-a", cubin)
                         .output())
                 .contains("kernels.cl", "\"pick\"", "\"fill\"", "DW_AT_frame_base")
                 .containsPattern("0x\\w+ +10 ");
