@@ -1,17 +1,15 @@
 package dev.lathe.translate;
 
-import java.util.HashSet;
-import dev.lathe.mir.Instruction;
-import dev.lathe.mir.debug.Quantity;
-import java.util.Set;
 import dev.lathe.analysis.ForwardFlow;
 import dev.lathe.ir.IrFunction;
 import dev.lathe.ir.Metadata;
 import dev.lathe.ir.debug.DebugFields;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
+import dev.lathe.mir.Instruction;
 import dev.lathe.mir.debug.Assignment;
 import dev.lathe.mir.debug.DebugTrail;
+import dev.lathe.mir.debug.Quantity;
 import dev.lathe.mir.debug.SourceVariables;
 import dev.lathe.mir.debug.VariablePart;
 import dev.lathe.support.IntList;
@@ -20,8 +18,10 @@ import dev.lathe.target.GpuTarget;
 import dev.lathe.target.Target;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -158,9 +158,12 @@ final class VariableFlow implements ForwardFlow.Step {
 
     private boolean merges(Instruction phi, Assignment model, IntTrie[] onExit) {
         for (int index = 0; index < phi.block().predecessorCount(); index++) {
-            int number = onExit[phi.block().predecessor(index).id()].get(model.part().number());
+            int number =
+                    onExit[phi.block().predecessor(index).id()].get(model.part().number());
             if (number == 0
-                    || !variables.assignment(number).equals(model.withOperands(List.of(quantityIn(phi.register(1 + index)))))) {
+                    || !variables
+                            .assignment(number)
+                            .equals(model.withOperands(List.of(quantityIn(phi.register(1 + index)))))) {
                 return false;
             }
         }

@@ -1,8 +1,9 @@
 package dev.lathe.ir.text;
 
-import org.jspecify.annotations.Nullable;
 import dev.lathe.ir.debug.SourceLocation;
 import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Reads a {@code DILocation} without making the strings and lists of a node's general form. Most nodes of a module with
  * debug information are locations, and each is read about once.
@@ -44,7 +45,8 @@ final class LocationParser {
                 line = field == LINE ? (int) lexer.integer & Integer.MAX_VALUE : line;
                 column = field == COLUMN ? (int) lexer.integer & Integer.MAX_VALUE : column;
             } else {
-                TextNode node = lexer.token == Token.METADATA && lexer.name.isNumber() ? module.nodes.get(lexer.name) : null;
+                TextNode node =
+                        lexer.token == Token.METADATA && lexer.name.isNumber() ? module.nodes.get(lexer.name) : null;
                 if (node == null) {
                     return null;
                 }

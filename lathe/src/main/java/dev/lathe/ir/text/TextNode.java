@@ -1,8 +1,8 @@
 package dev.lathe.ir.text;
 
-import dev.lathe.ir.debug.SourceLocation;
 import dev.lathe.ir.IrInstruction;
 import dev.lathe.ir.Metadata;
+import dev.lathe.ir.debug.SourceLocation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

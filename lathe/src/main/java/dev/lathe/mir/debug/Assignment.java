@@ -1,8 +1,8 @@
 package dev.lathe.mir.debug;
 
-import org.jspecify.annotations.Nullable;
 import dev.lathe.ir.debug.DebugExpression;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a part of a variable is.
@@ -23,8 +23,11 @@ public record Assignment(VariablePart part, List<Quantity> operands, DebugExpres
     @Override
     public int hashCode() {
         Quantity first = operands.isEmpty() ? Quantity.Unknown.VALUE : operands.getFirst();
-        long value = first instanceof Quantity.Held held ? held.register() : first instanceof Quantity.Fixed fixed ? fixed.value() : 0;
-        return (part.number() * 8191 + Long.hashCode(value)) * 31 + expression.words().hashCode();
+        long value = first instanceof Quantity.Held held
+                ? held.register()
+                : first instanceof Quantity.Fixed fixed ? fixed.value() : 0;
+        return (part.number() * 8191 + Long.hashCode(value)) * 31
+                + expression.words().hashCode();
     }
 
     public Assignment withOperands(List<Quantity> others) {

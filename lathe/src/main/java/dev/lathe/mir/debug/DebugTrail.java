@@ -1,6 +1,5 @@
 package dev.lathe.mir.debug;
 
-import java.util.Objects;
 import dev.lathe.diagnostic.Position;
 import dev.lathe.ir.Metadata;
 import dev.lathe.ir.Source;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**

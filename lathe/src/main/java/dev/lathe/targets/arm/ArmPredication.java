@@ -1,6 +1,5 @@
 package dev.lathe.targets.arm;
 
-import dev.lathe.mir.debug.DebugTrail;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Frame;
@@ -12,6 +11,7 @@ import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.Property;
 import dev.lathe.mir.UnwindState;
+import dev.lathe.mir.debug.DebugTrail;
 import dev.lathe.target.PassContext;
 import java.util.ArrayList;
 import java.util.BitSet;

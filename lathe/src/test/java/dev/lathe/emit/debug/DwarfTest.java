@@ -1,14 +1,14 @@
 package dev.lathe.emit.debug;
 
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import java.time.Duration;
+
 import dev.lathe.testing.Commands;
 import dev.lathe.testing.TestTarget;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -94,8 +94,7 @@ final class DwarfTest {
         assertThat(Files.readString(ptx)).containsPattern("\\.loc \\d+ 10 \\d+\n\tst.global");
         assumeTrue(Commands.run(folder, LIMIT, "sh", "-c", "command -v ptxas").status() == 0, "ptxas is not installed");
         Commands.tool("ptxas", "-g", "-arch=sm_80", ptx, "-o", cubin);
-        assertThat(Commands.run(folder, LIMIT, "llvm-dwarfdump-22", "-a", cubin)
-                        .output())
+        assertThat(Commands.run(folder, LIMIT, "llvm-dwarfdump-22", "-a", cubin).output())
                 .contains("kernels.cl", "\"pick\"", "\"fill\"", "DW_AT_frame_base")
                 .containsPattern("0x\\w+ +10 ");
     }
