@@ -25,5 +25,11 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+  <dependency>
+      <groupId>dev.lathe</groupId>
+      <artifactId>lathe-conformance</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

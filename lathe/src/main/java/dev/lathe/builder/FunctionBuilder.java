@@ -60,6 +60,16 @@ public final class FunctionBuilder extends MemoryBuilder implements Callee {
         return variable;
     }
 
+    /**
+     * {@return what this function can ask of the GPU that runs it} It need not be a kernel.
+     *
+     * @throws IllegalStateException unless the module is for a GPU
+     */
+    public GpuBuilder gpu() {
+        body.module().requireGpu();
+        return new GpuBuilder(this, body.module());
+    }
+
     /** Names the function's garbage collector. With {@code statepoint-example}, its calls become statepoints. */
     public void collector(String name) {
         body.requireUnfinished();

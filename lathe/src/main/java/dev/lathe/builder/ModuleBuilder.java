@@ -6,11 +6,14 @@ import dev.lathe.ir.DataLayout;
 import dev.lathe.ir.Global;
 import dev.lathe.ir.GlobalVariable;
 import dev.lathe.ir.IrFunction;
+import dev.lathe.ir.IrInstruction;
 import dev.lathe.ir.IrModule;
+import dev.lathe.ir.IrOpcode;
 import dev.lathe.ir.IrType;
 import dev.lathe.ir.IrType.FloatType;
 import dev.lathe.ir.IrType.FunctionType;
 import dev.lathe.ir.IrType.IntegerType;
+import dev.lathe.ir.IrType.MarkerType;
 import dev.lathe.ir.IrType.PointerType;
 import dev.lathe.ir.IrType.StructType;
 import dev.lathe.ir.IrType.VectorType;
@@ -20,6 +23,9 @@ import dev.lathe.ir.Source;
 import dev.lathe.pipeline.Host;
 import dev.lathe.pipeline.Settings;
 import dev.lathe.pipeline.Targets;
+import dev.lathe.target.AddressSpace;
+import dev.lathe.target.GpuTarget;
+import dev.lathe.target.Target;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,12 +47,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ModuleBuilder {
     private static final int DEFAULT_PRIORITY = 65535;
+    private static final int LARGEST_GROUP = 1024;
+
+    /** That of the widest access that a GPU has. */
+    private static final int SHARED_ALIGNMENT = 16;
 
     private record IntrinsicKey(String name, FunctionType type) {}
 
     private final String name;
     private final String triple;
     private final DataLayout layout;
+    private final boolean isForGpu;
     private final Source source;
     private final Map<String, Global> globals = new LinkedHashMap<>();
     private final Map<String, BodyWriter> bodies = new LinkedHashMap<>();
@@ -64,8 +75,9 @@ public final class ModuleBuilder {
     public ModuleBuilder(String name, String triple) {
         this.name = name;
         this.triple = triple;
-        this.layout = Misuse.checked(() ->
-                Targets.select(new Settings.Machine("", "", "", ""), triple).dataLayout());
+        Target target = Misuse.checked(() -> Targets.select(new Settings.Machine("", "", "", ""), triple));
+        this.layout = target.dataLayout();
+        this.isForGpu = target instanceof GpuTarget;
         this.source = _ -> Position.of(name);
     }
 
@@ -76,6 +88,51 @@ public final class ModuleBuilder {
         BodyWriter body = new BodyWriter(this, (IrFunction) address.global);
         bodies.put(address.global.name(), body);
         return new FunctionBuilder(body, address);
+    }
+
+    /**
+     * {@return a builder for the body of a function that the host launches on a GPU} Its pointer parameters point to the
+     * GPU's global memory. {@link FunctionBuilder#gpu} gives it its position in the launch.
+     *
+     * @param signature has no result and is not variadic; its convention is replaced
+     * @param largestGroup the most threads in a group of any launch, from 1 to 1024; fewer leave each more registers
+     * @throws IllegalStateException unless the module is for a GPU
+     */
+    public FunctionBuilder defineKernel(String kernelName, Signature signature, int largestGroup) {
+        requireGpu();
+        FunctionType type = signature.ir.type();
+        Misuse.require(
+                type.result() == MarkerType.VOID && !type.variadic(), "a kernel has no result and is not variadic");
+        Misuse.require(
+                largestGroup >= 1 && largestGroup <= LARGEST_GROUP,
+                "a group has from 1 to " + LARGEST_GROUP + " threads");
+        return define(
+                kernelName,
+                signature
+                        .withConvention(GpuTarget.PORTABLE_KERNEL)
+                        .withAttributes(
+                                Attribute.string("nvvm.maxntid", Integer.toString(largestGroup)),
+                                Attribute.string("amdgpu-flat-work-group-size", "1," + largestGroup)));
+    }
+
+    /**
+     * {@return the address of a new variable of which each group of a GPU's threads has its own} It is a constant of
+     * {@link Type#POINTER}, and a multiple of 16. The variable holds nothing until a thread of the group writes it.
+     *
+     * @throws IllegalStateException unless the module is for a GPU
+     */
+    public Value sharedVariable(String variableName, Type type) {
+        requireGpu();
+        long alignment = Math.max(alignmentOf(type), SHARED_ALIGNMENT);
+        GlobalVariable variable = new GlobalVariable(
+                Misuse.bytesOf(variableName), IrTypes.pointer(AddressSpace.SHARED), type.ir, false, source, 0);
+        variable.setInitializer(new Constant.Undefined(type.ir, false));
+        add(variable).linkage(GlobalValue.Linkage.INTERNAL).aligned(alignment);
+        dev.lathe.ir.Value[] operands = {variable};
+        return new Value(
+                new Constant.Expression(
+                        new IrInstruction(IrOpcode.ADDRSPACECAST, PointerType.DEFAULT, operands, 0, null)),
+                this);
     }
 
     /** {@return a function that is defined elsewhere} */
@@ -238,6 +295,12 @@ public final class ModuleBuilder {
 
     DataLayout layout() {
         return layout;
+    }
+
+    void requireGpu() {
+        if (!isForGpu) {
+            throw new IllegalStateException("the module '" + name + "' is for '" + triple + "', which is no GPU");
+        }
     }
 
     void requireOpen() {

@@ -74,7 +74,7 @@ final class FloatConversions {
     }
 
     private int libraryLimit() {
-        return 2 * code.legality().wordType().bits();
+        return code.hasLibrary() ? 2 * code.legality().wordType().bits() : Long.SIZE;
     }
 
     /** The narrowest integer type of at least 32 bits that is wider than another. */

@@ -37,6 +37,10 @@ final class FloatLibrary {
         if (instruction.operation() == Operation.FLOAT_COMPARE) {
             return compare(instruction.predicate());
         }
+        int inLine = code.hasLibrary() ? Operand.NO_REGISTER : new InlineMath(code, instruction).expand();
+        if (inLine != Operand.NO_REGISTER) {
+            return inLine;
+        }
         IntList arguments = new IntList();
         for (int index = 1; index < instruction.operandCount(); index++) {
             if (Operand.isVirtual(instruction.operand(index))) {

@@ -524,7 +524,7 @@ final class LegalBuilder {
     /** Calls a routine of the runtime library. Its narrow integer arguments must be C's {@code int}. */
     int call(String name, @Nullable MachineType result, int... arguments) {
         if (!hasLibrary()) {
-            throw position().unsupported("this needs the routine '" + name + "', and a GPU has no runtime library");
+            throw position().unsupported(GpuTarget.lacksRoutine(name));
         }
         count("legalize.library-calls");
         List<Passing> parameters = new ArrayList<>();

@@ -6,6 +6,7 @@ import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.RegisterTable;
 import dev.lathe.target.PassContext;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -13,7 +14,7 @@ import java.util.Objects;
  * selected instructions.
  *
  * <p>Each phi gets a register of its own that every predecessor writes, and that only the phi's block reads. So no copy
- * can overwrite what another phi or another successor still needs, and no edge has to be split.
+ * can overwrite what another phi or another successor still needs. Only where both edges of a branch lead to one block must one be split.
  *
  * <pre>
  * a: jump c                           a: %t = copy %x; jump c
@@ -27,6 +28,7 @@ public final class PhiElimination {
         MachineFunction function = context.function();
         RegisterTable registers = function.registers();
         Builder builder = new Builder(function);
+        separateParallelEdges(function);
         for (Block block : function.blocks()) {
             Instruction start = Objects.requireNonNull(block.firstOrdinary());
             for (Instruction phi = block.first(); phi != null && phi.isPhi(); phi = block.first()) {
@@ -39,5 +41,15 @@ public final class PhiElimination {
             }
         }
         registers.leaveSsa();
+    }
+
+    private static void separateParallelEdges(MachineFunction function) {
+        for (Block block : List.copyOf(function.blocks())) {
+            if (block.successorCount() == 2
+                    && block.successor(0) == block.successor(1)
+                    && block.successor(0).hasPhis()) {
+                block.successorEdge(1).split();
+            }
+        }
     }
 }

@@ -34,6 +34,13 @@ public interface GpuTarget extends Target {
         };
     }
 
+    /** The reason for refusing what other machines do by a call. */
+    static String lacksRoutine(String name) {
+        return name.startsWith("_Unwind_")
+                ? "a GPU has no exceptions"
+                : "this needs the routine '" + name + "', and a GPU has no runtime library";
+    }
+
     static boolean isKernel(MachineFunction function) {
         return isKernel(function.header().convention());
     }

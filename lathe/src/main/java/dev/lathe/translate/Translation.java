@@ -3,6 +3,7 @@ package dev.lathe.translate;
 import static dev.lathe.mir.Operand.define;
 import static dev.lathe.mir.Operand.use;
 
+import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.ir.Attributes;
 import dev.lathe.ir.DataLayout;
 import dev.lathe.ir.IrType;
@@ -22,6 +23,7 @@ import dev.lathe.mir.Prototype;
 import dev.lathe.mir.RegisterTable;
 import dev.lathe.mir.debug.SourcePoint;
 import dev.lathe.object.Symbol;
+import dev.lathe.target.GpuTarget;
 import dev.lathe.target.Target;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -216,6 +218,9 @@ final class Translation {
 
     /** Calls a routine of the runtime library that returns nothing. */
     void callRuntime(Symbol routine, int... arguments) {
+        if (target instanceof GpuTarget) {
+            throw new UnsupportedInputException(null, GpuTarget.lacksRoutine(routine.name()));
+        }
         List<Passing> parameters = new ArrayList<>();
         for (int argument : arguments) {
             parameters.add(Passing.plain(builder.type(argument)));

@@ -3,7 +3,6 @@ package dev.lathe.legalize;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.lathe.mir.MachineType;
 import dev.lathe.testing.TestTarget;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -57,23 +56,14 @@ class EveryOperationTest {
     @TempDir
     Path folder;
 
-    /** A case with its text, which names the function by its place among all cases. */
-    private record Case(String name, String text, OperationCase operation, List<OperationCase.Sample> samples) {}
-
     @TestFactory
     List<DynamicTest> everyOperationGivesTheReferenceResult() throws IOException {
-        List<Case> all = new ArrayList<>();
-        for (OperationCase operation : OperationCases.all(MachineType.I64)) {
-            if (CaseText.canSpell(operation)) {
-                String name = "case" + all.size();
-                all.add(new Case(name, CaseText.of(operation, name), operation, operation.samples(SAMPLES)));
-            }
-        }
+        List<SpelledCase> all = SpelledCase.all(SAMPLES);
         Files.writeString(folder.resolve("driver.c"), DRIVER);
         List<DynamicTest> tests = new ArrayList<>();
         for (TestTarget target : TestTarget.chosen()) {
             for (List<String> flags : builds(target)) {
-                List<Case> cases = all.stream()
+                List<SpelledCase> cases = all.stream()
                         .filter(each -> canRun(target, each.text()) && !isMisjudged(each, flags))
                         .toList();
                 String name = target.label() + " " + String.join(" ", flags);
@@ -86,7 +76,7 @@ class EveryOperationTest {
     }
 
     /** qemu 7.2 lets {@code ctzw} see the upper half of its register. */
-    private static boolean isMisjudged(Case each, List<String> flags) {
+    private static boolean isMisjudged(SpelledCase each, List<String> flags) {
         return flags.getLast().contains("zbb")
                 && each.text().contains("llvm.cttz")
                 && each.text().contains("trunc ");
@@ -109,30 +99,29 @@ class EveryOperationTest {
         return builds;
     }
 
-    private static String module(List<Case> cases) {
+    private static String module(List<SpelledCase> cases) {
         StringBuilder text = new StringBuilder();
         StringJoiner table = new StringJoiner(", ", "@cases = constant [" + cases.size() + " x ptr] [", "]\n");
-        for (Case each : cases) {
+        for (SpelledCase each : cases) {
             text.append(each.text());
             table.add("ptr @" + each.name());
         }
         return text.append(table).toString();
     }
 
-    private static byte[] input(List<Case> cases) {
+    private static byte[] input(List<SpelledCase> cases) {
         ByteArrayOutputStream input = new ByteArrayOutputStream();
         for (int index = 0; index < cases.size(); index++) {
-            for (OperationCase.Sample sample : cases.get(index).samples()) {
+            for (byte[] buffer : cases.get(index).buffers()) {
                 ByteBuffer header = ByteBuffer.allocate(2 * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-                input.writeBytes(
-                        header.putInt(index).putInt(sample.buffer.length).array());
-                input.writeBytes(sample.buffer);
+                input.writeBytes(header.putInt(index).putInt(buffer.length).array());
+                input.writeBytes(buffer);
             }
         }
         return input.toByteArray();
     }
 
-    private byte[] run(List<Case> cases, TestTarget target, List<String> flags) throws IOException {
+    private byte[] run(List<SpelledCase> cases, TestTarget target, List<String> flags) throws IOException {
         assumeTrue(!flags.contains("-mcpu=x86-64-v3")
                 || Files.readString(Path.of("/proc/cpuinfo")).contains(" avx2 "));
         Files.writeString(folder.resolve("cases.ll"), module(cases));
@@ -144,16 +133,11 @@ class EveryOperationTest {
         return Files.readAllBytes(folder.resolve("output"));
     }
 
-    private static void check(List<Case> cases, byte[] output) {
+    private static void check(List<SpelledCase> cases, byte[] output) {
         ByteBuffer buffers = ByteBuffer.wrap(output);
         List<String> faults = new ArrayList<>();
-        for (Case each : cases) {
-            String first = null;
-            for (OperationCase.Sample sample : each.samples()) {
-                byte[] after = new byte[sample.buffer.length];
-                buffers.get(after);
-                first = first != null ? first : each.operation().fault(sample, after);
-            }
+        for (SpelledCase each : cases) {
+            String first = each.fault(buffers);
             if (first != null) {
                 faults.add(first);
             }

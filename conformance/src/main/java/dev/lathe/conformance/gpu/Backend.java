@@ -1,7 +1,10 @@
 package dev.lathe.conformance.gpu;
 
+import dev.lathe.Compiler;
+import dev.lathe.Input;
 import dev.lathe.conformance.DownloadCache;
 import dev.lathe.testing.Commands;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -38,6 +41,13 @@ public enum Backend {
                 Files.write(draft, link(Files.readAllBytes(draft)));
             }
         }));
+    }
+
+    /** What a GPU loads, from a compiler that has been set up for it. */
+    public static byte[] compile(Compiler compiler, Gpu gpu, Input input) {
+        return gpu.isNvidia()
+                ? compiler.toAssembly(input).getBytes(StandardCharsets.ISO_8859_1)
+                : link(compiler.toObject(input));
     }
 
     /** Makes a code object of a relocatable one. */

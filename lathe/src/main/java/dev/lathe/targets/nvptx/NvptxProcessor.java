@@ -18,10 +18,8 @@ record NvptxProcessor(String name, int version) {
     private static final List<String> NAMES = List.of("sm_80", "sm_86", "sm_87", "sm_89", "sm_90", "sm_90a");
     private static final String VERSION_FEATURE = "ptx";
 
-    /** The first that has {@code sm_90}, and all the instructions that Lathe selects. */
-    private static final int OLDEST_VERSION = 78;
-
-    private static final int FIRST_VERSION_WITH_SM_90A = 80;
+    /** The first that has all the processors and instructions here. It came with CUDA 12.0. */
+    private static final int OLDEST_VERSION = 80;
 
     static boolean isKnown(String name) {
         return NAMES.contains(name);
@@ -47,7 +45,7 @@ record NvptxProcessor(String name, int version) {
             }
         }
         String name = choice.processor().isEmpty() ? NAMES.get(newest) : choice.processor();
-        int version = name.equals("sm_90a") ? FIRST_VERSION_WITH_SM_90A : OLDEST_VERSION;
+        int version = OLDEST_VERSION;
         for (String features : featureLists) {
             for (MachineChoice.Feature feature : MachineChoice.entries(features)) {
                 version = Math.max(version, feature.isOn() ? versionIn(feature.name()) : 0);
