@@ -48,6 +48,13 @@ public sealed interface Compiler permits ConfiguredCompiler {
     /** {@return the bytes of a relocatable object file} */
     byte[] toObject(Input input);
 
+    /**
+     * {@return the bytes of a code object, which AMD's runtime loads with no linker in between}
+     *
+     * @throws dev.lathe.diagnostic.UnsupportedInputException unless the target is AMDGPU
+     */
+    byte[] toCodeObject(Input input);
+
     /** {@return assembly text} */
     String toAssembly(Input input);
 }

@@ -96,6 +96,11 @@ record ConfiguredCompiler(
     }
 
     @Override
+    public byte[] toCodeObject(Input input) {
+        return compile(input, Settings.Format.CODE_OBJECT);
+    }
+
+    @Override
     public String toAssembly(Input input) {
         return new String(compile(input, Settings.Format.ASSEMBLY), StandardCharsets.UTF_8);
     }

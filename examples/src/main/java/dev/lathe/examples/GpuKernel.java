@@ -29,8 +29,8 @@ public final class GpuKernel {
         Compiler compiler = Compiler.create();
         String ptx = compiler.withProcessor("sm_80").toAssembly(Input.of(build("nvptx64-nvidia-cuda")));
         System.out.println(Files.writeString(folder.resolve("sum.ptx"), ptx).getFileName());
-        byte[] object = compiler.withProcessor("gfx942").toObject(Input.of(build("amdgcn-amd-amdhsa")));
-        System.out.println(Files.write(folder.resolve("sum.o"), object).getFileName());
+        byte[] object = compiler.withProcessor("gfx942").toCodeObject(Input.of(build("amdgcn-amd-amdhsa")));
+        System.out.println(Files.write(folder.resolve("sum.hsaco"), object).getFileName());
     }
 
     /** {@code sum(values, count, total)} adds so many integers to the total. Launch it in groups of 256 threads. */

@@ -2,7 +2,6 @@ package dev.lathe.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lathe.conformance.gpu.Backend;
 import dev.lathe.conformance.gpu.Gpu;
 import dev.lathe.conformance.gpu.device.ElementType;
 import dev.lathe.conformance.gpu.device.GridSize;
@@ -30,11 +29,11 @@ final class GpuKernelTest {
                         .orFail()
                         .output()
                         .lines())
-                .containsExactly("sum.ptx", "sum.o");
+                .containsExactly("sum.ptx", "sum.hsaco");
         byte[] total = bytesOf(IntStream.of(VALUES).sum());
         assertThat(sum(Gpu.SM_80, Files.readAllBytes(folder.resolve("sum.ptx"))))
                 .isEqualTo(total);
-        assertThat(sum(Gpu.GFX942, Backend.link(Files.readAllBytes(folder.resolve("sum.o")))))
+        assertThat(sum(Gpu.GFX942, Files.readAllBytes(folder.resolve("sum.hsaco"))))
                 .isEqualTo(total);
     }
 

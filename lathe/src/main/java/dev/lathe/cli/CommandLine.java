@@ -118,7 +118,7 @@ final class CommandLine {
                         /* inProcess= */ false,
                         value(Flag.PATCHPOINT_LIVENESS).isEmpty() || isSet(Flag.PATCHPOINT_LIVENESS),
                         Integer.parseInt(values.getOrDefault(Flag.DWARF_VERSION, "0"))),
-                writesAssembly() ? Settings.Format.ASSEMBLY : Settings.Format.OBJECT,
+                format(),
                 threads(),
                 new Settings.Inspection(
                         isSet(Flag.PRINT_AFTER_ALL),
@@ -140,8 +140,12 @@ final class CommandLine {
         return names;
     }
 
-    private boolean writesAssembly() {
-        return values.getOrDefault(Flag.FILE_TYPE, "asm").equals("asm");
+    private Settings.Format format() {
+        return switch (values.getOrDefault(Flag.FILE_TYPE, "asm")) {
+            case "asm" -> Settings.Format.ASSEMBLY;
+            case "hsaco" -> Settings.Format.CODE_OBJECT;
+            default -> Settings.Format.OBJECT;
+        };
     }
 
     private int threads() throws UsageException {
@@ -172,6 +176,11 @@ final class CommandLine {
         if (has(Flag.STOP_AFTER)) {
             return stem + ".mir";
         }
-        return stem + (writesAssembly() ? ".s" : ".o");
+        return stem
+                + switch (format()) {
+                    case ASSEMBLY -> ".s";
+                    case OBJECT -> ".o";
+                    case CODE_OBJECT -> ".hsaco";
+                };
     }
 }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 enum Flag {
     OUTPUT("o", "FILE", "Write to FILE; '-' is standard output"),
     LEVEL("O", "0|1|2|3", "How hard to optimize (default 2)"),
-    FILE_TYPE("filetype", "asm|obj|null", "What to write (default asm)"),
+    FILE_TYPE("filetype", "asm|obj|hsaco|null", "What to write (default asm)"),
     LINK("link", "", "Link all inputs into one module first"),
     THREADS("threads", "N", "How many functions to compile at once (default: one for each core)"),
     TRIPLE("mtriple", "TRIPLE", "Override the module's target triple"),

@@ -12,6 +12,7 @@ import dev.lathe.mirtext.MirPrinter;
 import dev.lathe.object.Fragment;
 import dev.lathe.object.Image;
 import dev.lathe.object.TextFragment;
+import dev.lathe.object.elf.SharedObjectWriter;
 import dev.lathe.target.GlobalSymbols;
 import dev.lathe.target.GpuTarget;
 import dev.lathe.target.ModuleOutput;
@@ -288,7 +289,11 @@ public final class Compilation {
         run.begin("write");
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try {
-            emitter.write(fragments, bytes);
+            if (settings.format() == Settings.Format.CODE_OBJECT) {
+                bytes.write(SharedObjectWriter.write(emitter.image(fragments)));
+            } else {
+                emitter.write(fragments, bytes);
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -20,7 +20,9 @@ public record Settings(
         @Nullable Executor executor) {
     public enum Format {
         ASSEMBLY,
-        OBJECT
+        OBJECT,
+        /** An object that is linked for a GPU's loader. */
+        CODE_OBJECT
     }
 
     /**

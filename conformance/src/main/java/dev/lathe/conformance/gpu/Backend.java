@@ -27,12 +27,14 @@ public enum Backend {
 
     public byte[] compile(Gpu gpu, Path ir) {
         List<String> flags = new ArrayList<>(gpu.backendFlags());
-        flags.addAll(List.of(level, gpu.isNvidia() ? "-filetype=asm" : "-filetype=obj"));
+        // At one level Lathe links its own code object, and at the other lld links its object.
+        String amdType = this == LATHE ? "-filetype=hsaco" : "-filetype=obj";
+        flags.addAll(List.of(level, gpu.isNvidia() ? "-filetype=asm" : amdType));
         if (this == LATHE || this == LATHE_O0) {
             byte[] output = Commands.lathe(flags, "-verify-machineinstrs", ir, "-o", "-")
                     .orFail()
                     .outputBytes();
-            return gpu.isNvidia() ? output : link(output);
+            return (gpu.isNvidia() || this == LATHE) ? output : link(output);
         }
         // The name of a file of IR holds a digest of what it was made from.
         return GpuFiles.read(DownloadCache.get("gpu/llc/" + ir.getFileName() + level, draft -> {
@@ -47,7 +49,7 @@ public enum Backend {
     public static byte[] compile(Compiler compiler, Gpu gpu, Input input) {
         return gpu.isNvidia()
                 ? compiler.toAssembly(input).getBytes(StandardCharsets.ISO_8859_1)
-                : link(compiler.toObject(input));
+                : compiler.toCodeObject(input);
     }
 
     /** Makes a code object of a relocatable one. */

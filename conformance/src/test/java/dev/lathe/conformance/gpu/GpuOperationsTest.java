@@ -49,7 +49,7 @@ final class GpuOperationsTest {
     List<DynamicTest> everyOperationGivesTheReferenceResult() {
         List<SpelledCase> cases = chosenCases();
         List<DynamicTest> tests = new ArrayList<>();
-        for (Gpu gpu : List.of(Gpu.SM_80)) {
+        for (Gpu gpu : List.of(Gpu.SM_80, Gpu.GFX942, Gpu.GFX1100)) {
             for (int level : List.of(0, 2)) {
                 String name = gpu.label() + " -O" + level;
                 if (name.matches(System.getProperty("lathe.machine", ".*"))) {

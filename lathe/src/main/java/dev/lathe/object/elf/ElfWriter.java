@@ -3,9 +3,7 @@ package dev.lathe.object.elf;
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.object.Image;
 import dev.lathe.object.ImageSection;
-import dev.lathe.object.ImageSymbol;
 import dev.lathe.object.Section;
-import dev.lathe.object.SymbolAttribute;
 import dev.lathe.support.Bits;
 import dev.lathe.support.ByteList;
 import java.io.IOException;
@@ -17,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Writes an image as a little-endian ELF object of 32 or 64 bits, in one pass over the stream.
@@ -30,13 +27,9 @@ public final class ElfWriter {
     /** A section's offset in the file need not be as aligned as its address, which could cost gigabytes. */
     private static final int LARGEST_FILE_ALIGNMENT = 4096;
 
-    private static final int NAMES_SECTION = 1;
     private static final int SYMBOLS_SECTION = 2;
     private static final int FIRST_GROUP_SECTION = 3;
 
-    private static final int TYPE_SYMBOLS = 2;
-    private static final int TYPE_STRINGS = 3;
-    private static final int TYPE_RELOCATIONS_WITH_ADDENDS = 4;
     private static final int TYPE_RELOCATIONS = 9;
     private static final int TYPE_GROUP = 17;
     private static final int TYPE_WIDE_SECTIONS = 18;
@@ -45,41 +38,11 @@ public final class ElfWriter {
     private static final int FLAG_LINK_ORDER = 0x80;
     private static final int FLAG_GROUP = 0x200;
 
-    /** A section of the file, whose contents are a section of the image or else a table. */
-    private static final class FileSection {
-        final ByteList table;
-
-        @Nullable
-        ImageSection contents;
-
-        int name;
-        int type;
-        long flags;
-        long offset;
-        int link;
-        int info;
-        long alignment;
-        int entrySize;
-
-        FileSection(ByteList table) {
-            this.table = table;
-        }
-
-        long size() {
-            return contents != null ? contents.size() : table.size();
-        }
-
-        boolean takesRoom() {
-            return type != Section.Type.NOBITS.code();
-        }
-    }
-
     private final Image image;
     /** The size of an address, an offset or a size. */
     private final int word;
 
-    private final int fileHeaderSize;
-    private final int sectionHeaderSize;
+    private final ElfHeaders headers;
     private final boolean hasAddends;
     private final String relocationsPrefix;
     private final StringTable names = new StringTable();
@@ -89,8 +52,7 @@ public final class ElfWriter {
     private ElfWriter(Image image) {
         this.image = image;
         word = image.architecture().pointerSize();
-        fileHeaderSize = 40 + 3 * word;
-        sectionHeaderSize = 16 + 6 * word;
+        headers = new ElfHeaders(image, sections);
         hasAddends = !image.architecture().keepsAddendsInFields();
         relocationsPrefix = hasAddends ? ".rela" : ".rel";
     }
@@ -103,12 +65,13 @@ public final class ElfWriter {
 
     private void collectSections() {
         add(0, 0, new ByteList(0), 0, 0);
-        add(names.add(".strtab"), TYPE_STRINGS, names.bytes(), 1, 0);
+        add(names.add(".strtab"), FileSection.TYPE_STRINGS, names.bytes(), 1, 0);
         List<ImageSection> leaders = groupLeaders();
         int first = FIRST_GROUP_SECTION + leaders.size();
         SymbolTable symbols = new SymbolTable(image, names, first);
-        FileSection table = add(names.add(".symtab"), TYPE_SYMBOLS, symbols.entries(), word, symbols.entrySize());
-        table.link = NAMES_SECTION;
+        FileSection table =
+                add(names.add(".symtab"), FileSection.TYPE_SYMBOLS, symbols.entries(), word, symbols.entrySize());
+        table.link = ElfHeaders.NAMES_SECTION;
         table.info = symbols.localCount();
         int groupName = leaders.isEmpty() ? 0 : names.add(".group");
         for (ImageSection leader : leaders) {
@@ -142,11 +105,7 @@ public final class ElfWriter {
     }
 
     private FileSection add(int name, int type, ByteList table, long alignment, int entrySize) {
-        FileSection section = new FileSection(table);
-        section.name = name;
-        section.type = type;
-        section.alignment = alignment;
-        section.entrySize = entrySize;
+        FileSection section = new FileSection(name, type, table, alignment, entrySize);
         sections.add(section);
         return section;
     }
@@ -197,8 +156,12 @@ public final class ElfWriter {
             }
         }
         int name = sections.get(number).name - relocationsPrefix.length();
-        FileSection section =
-                add(name, hasAddends ? TYPE_RELOCATIONS_WITH_ADDENDS : TYPE_RELOCATIONS, table, word, entrySize);
+        FileSection section = add(
+                name,
+                hasAddends ? FileSection.TYPE_RELOCATIONS_WITH_ADDENDS : TYPE_RELOCATIONS,
+                table,
+                word,
+                entrySize);
         section.flags = FLAG_INFO_LINK;
         section.link = SYMBOLS_SECTION;
         section.info = number;
@@ -207,7 +170,7 @@ public final class ElfWriter {
 
     private void write(OutputStream stream) throws IOException {
         List<FileSection> real = sections.subList(1, sections.size());
-        long end = fileHeaderSize;
+        long end = headers.fileHeaderSize();
         for (FileSection section : real) {
             section.offset = Bits.alignUp(end, Math.min(section.alignment, LARGEST_FILE_ALIGNMENT));
             end = section.takesRoom() ? section.offset + section.size() : end;
@@ -217,89 +180,22 @@ public final class ElfWriter {
         for (FileSection section : real) {
             checkFits(section.size());
         }
-        stream.write(fileHeader(headersOffset).toArray());
-        long written = fileHeaderSize;
+        stream.write(headers.fileHeader(0, headersOffset).toArray());
+        long written = headers.fileHeaderSize();
         for (FileSection section : real) {
             if (section.takesRoom()) {
                 ImageSection.writeZeros(stream, section.offset - written);
-                if (section.contents != null) {
-                    section.contents.writeContents(stream);
-                } else {
-                    section.table.writeTo(stream, 0, section.table.size());
-                }
+                section.writeTo(stream);
                 written = section.offset + section.size();
             }
         }
         ImageSection.writeZeros(stream, headersOffset - written);
-        ByteList headers = sectionHeaders();
-        headers.writeTo(stream, 0, headers.size());
+        stream.write(headers.sectionHeaders().toArray());
     }
 
     private void checkFits(long size) {
         if (!Bits.fitsUnsigned(size, word * Byte.SIZE)) {
             throw new UnsupportedInputException(null, "the module is too large for a 32-bit object file");
         }
-    }
-
-    private boolean hasManySections() {
-        return sections.size() >= SymbolTable.FIRST_RESERVED_SECTION;
-    }
-
-    private ByteList fileHeader(long headersOffset) {
-        ByteList header = new ByteList(fileHeaderSize);
-        header.add("\177ELF");
-        header.add(word / Integer.BYTES);
-        // Little-endian, version 1.
-        header.add("\1\1");
-        int system = image.architecture().elfSystem();
-        header.add(system == 0 && usesGnuExtensions() ? 3 : system, Short.BYTES);
-        header.addRepeated(0, 7);
-        // A relocatable file.
-        header.add(1, Short.BYTES);
-        header.add(image.architecture().elfMachine(), Short.BYTES);
-        header.add(1, Integer.BYTES);
-        // No entry point, and no program headers.
-        header.addRepeated(0, 2 * word);
-        header.add(headersOffset, word);
-        header.add(image.architecture().elfFlags(), Integer.BYTES);
-        header.add(fileHeaderSize, Short.BYTES);
-        header.addRepeated(0, 2 * Short.BYTES);
-        header.add(sectionHeaderSize, Short.BYTES);
-        header.add(hasManySections() ? 0 : sections.size(), Short.BYTES);
-        header.add(NAMES_SECTION, Short.BYTES);
-        return header;
-    }
-
-    /** GNU's linker honours these only in a file that declares GNU's ABI. */
-    private boolean usesGnuExtensions() {
-        for (ImageSection section : image.sections()) {
-            if (section.description().has(Section.RETAIN)) {
-                return true;
-            }
-        }
-        for (ImageSymbol symbol : image.symbols()) {
-            if (symbol.type() == SymbolAttribute.INDIRECT_FUNCTION) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private ByteList sectionHeaders() {
-        ByteList headers = new ByteList(sections.size() * sectionHeaderSize);
-        for (FileSection section : sections) {
-            boolean holdsCount = section == sections.getFirst() && hasManySections();
-            headers.add(section.name, Integer.BYTES);
-            headers.add(section.type, Integer.BYTES);
-            headers.add(section.flags, word);
-            headers.add(0, word);
-            headers.add(section.offset, word);
-            headers.add(holdsCount ? sections.size() : section.size(), word);
-            headers.add(section.link, Integer.BYTES);
-            headers.add(section.info, Integer.BYTES);
-            headers.add(section.alignment, word);
-            headers.add(section.entrySize, word);
-        }
-        return headers;
     }
 }

@@ -4,6 +4,7 @@ import dev.lathe.object.Image;
 import dev.lathe.object.ImageSymbol;
 import dev.lathe.object.SymbolAttribute;
 import dev.lathe.support.ByteList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An ELF file's symbols, the local ones first. */
@@ -24,24 +25,43 @@ final class SymbolTable {
     private final ByteList wideSections = new ByteList();
     private final StringTable names;
     private final int firstSection;
+    private final long[] addresses;
     private final int[] numbers;
     private final int localCount;
     private boolean needsWideSections;
 
     /** {@code firstSection} is the number in the file of the image's first section. */
     SymbolTable(Image image, StringTable names, int firstSection) {
+        this(
+                image,
+                image.sourceFile(),
+                image.symbols(),
+                names,
+                firstSection,
+                new long[image.sections().size()]);
+    }
+
+    /** A table of some of the symbols, for a file in which the image's sections have addresses. */
+    SymbolTable(
+            Image image,
+            String sourceFile,
+            List<ImageSymbol> listed,
+            StringTable names,
+            int firstSection,
+            long[] addresses) {
+        this.addresses = addresses;
         this.names = names;
         this.firstSection = firstSection;
         numbers = new int[image.symbols().size()];
         word = image.architecture().pointerSize();
         entries = new ByteList((numbers.length + 2) * entrySize());
         add("", 0, 0, 0, 0, 0);
-        if (!image.sourceFile().isEmpty()) {
-            add(image.sourceFile(), TYPE_FILE, 0, ABSOLUTE, 0, 0);
+        if (!sourceFile.isEmpty()) {
+            add(sourceFile, TYPE_FILE, 0, ABSOLUTE, 0, 0);
         }
-        addAll(image, true);
+        addAll(listed, true);
         localCount = count();
-        addAll(image, false);
+        addAll(listed, false);
     }
 
     int numberOf(ImageSymbol symbol) {
@@ -70,8 +90,8 @@ final class SymbolTable {
         return entries.size() / entrySize();
     }
 
-    private void addAll(Image image, boolean local) {
-        for (ImageSymbol symbol : image.symbols()) {
+    private void addAll(List<ImageSymbol> listed, boolean local) {
+        for (ImageSymbol symbol : listed) {
             if (symbol.isLocal() == local) {
                 numbers[symbol.index()] = count();
                 add(symbol);
@@ -91,7 +111,9 @@ final class SymbolTable {
                 : symbol.type().code();
         SymbolAttribute visibility = symbol.visibility();
         int info = symbol.binding().code() << 4 | type;
-        add(symbol.name(), info, visibility == null ? 0 : visibility.code(), section, symbol.value(), symbol.size());
+        boolean isInSection = symbol.kind() == ImageSymbol.Kind.LABEL || symbol.kind() == ImageSymbol.Kind.SECTION;
+        long value = symbol.value() + (isInSection ? addresses[symbol.section().index()] : 0);
+        add(symbol.name(), info, visibility == null ? 0 : visibility.code(), section, value, symbol.size());
     }
 
     private void add(String name, int info, int visibility, int section, long value, long size) {

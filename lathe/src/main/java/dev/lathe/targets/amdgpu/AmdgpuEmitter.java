@@ -10,6 +10,7 @@ import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
+import dev.lathe.object.DynamicRelocations;
 import dev.lathe.object.Expression;
 import dev.lathe.object.FixupKind;
 import dev.lathe.object.FrameConvention;
@@ -30,7 +31,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Writes AMDGPU code, as bytes or as text, and what the runtime must know about the kernels. */
-record AmdgpuEmitter(Chip chip, ModulePlan plan) implements InstructionEmitter {
+record AmdgpuEmitter(Chip chip, ModulePlan plan) implements InstructionEmitter, DynamicRelocations {
     private static final int ELF_MACHINE = 224;
     private static final int HSA_SYSTEM = 64;
 
@@ -50,6 +51,7 @@ record AmdgpuEmitter(Chip chip, ModulePlan plan) implements InstructionEmitter {
     private static final int TO_GOT_LOW = 8;
 
     private static final int RELATIVE_LOW = 10;
+    private static final int FROM_BASE = 13;
 
     /** {@code s_code_end} of gfx11. */
     private static final int END_OF_CODE = 0xbf9f0000;
@@ -267,6 +269,26 @@ record AmdgpuEmitter(Chip chip, ModulePlan plan) implements InstructionEmitter {
             return null;
         }
         return size == Long.BYTES ? (relative ? RELATIVE_64 : ABSOLUTE_64) : relative ? RELATIVE_32 : ABSOLUTE_32;
+    }
+
+    @Override
+    public Field fieldOf(int type) {
+        for (FixupKind kind : List.of(ABSOLUTE_64, RELATIVE_32, RELATIVE_64, ABSOLUTE_32)) {
+            if (kind.relocation() == type) {
+                return new Field(kind.size(), kind.relative(), false, 0);
+            }
+        }
+        return new Field(Integer.BYTES, true, type < RELATIVE_LOW, (type - TO_GOT_LOW) % 2 * Integer.SIZE);
+    }
+
+    @Override
+    public int baseRelocation() {
+        return FROM_BASE;
+    }
+
+    @Override
+    public int symbolRelocation() {
+        return ABSOLUTE_64.relocation();
     }
 
     @Override
