@@ -28,13 +28,11 @@ class EveryOperationTest {
             TestTarget.AARCH64,
             List.of("-mattr=+lse"),
             TestTarget.RISCV64,
-            List.of("-mattr=+zba,+zbb"),
-            TestTarget.ARMV7,
-            List.of("-mcpu=cortex-a15"));
+            List.of("-mattr=+zba,+zbb"));
 
     /** What is a call of the maths library on {@code fp128}, for which ARM's has no functions. */
     private static final Pattern QUAD_MATHS = Pattern.compile(
-            "frem .*fp128|llvm\\.(sqrt|fma|floor|ceil|trunc|round|roundeven|rint|nearbyint)\\.(v\\d+)?f128");
+            "frem .*fp128|llvm\\.(sqrt|fma|floor|ceil|trunc|round|roundeven|rint|nearbyint|ldexp)\\.(v\\d+)?f128");
 
     private static final int SAMPLES = Integer.getInteger("lathe.samples", 8);
 

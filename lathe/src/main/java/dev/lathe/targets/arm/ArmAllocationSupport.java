@@ -24,10 +24,6 @@ final class ArmAllocationSupport implements AllocationSupport {
     public void copy(Builder builder, int destination, int source, int bytes) {
         if (GPR.contains(destination) && GPR.contains(source)) {
             builder.emit(ArmOpcodes.MOV, physical(destination), physical(source), Operand.NONE, immediate(0));
-        } else if (registerBytes(destination) == Integer.BYTES) {
-            Opcode fromSingle = GPR.contains(destination) ? ArmOpcodes.VMOVRS : ArmOpcodes.VMOVS;
-            builder.emit(
-                    GPR.contains(source) ? ArmOpcodes.VMOVSR : fromSingle, physical(destination), physical(source));
         } else if (PAIR.contains(destination) && PAIR.contains(source)) {
             copy(builder, part(destination, LOW), part(source, LOW), Integer.BYTES);
             copy(builder, part(destination, HIGH), part(source, HIGH), Integer.BYTES);
@@ -36,8 +32,18 @@ final class ArmAllocationSupport implements AllocationSupport {
         } else if (PAIR.contains(source)) {
             builder.emit(ArmOpcodes.VMOVDRR, physical(destination), low(source), high(source));
         } else {
-            builder.emit(ArmOpcodes.VMOVD, physical(destination), physical(source));
+            builder.emit(floatMove(destination, source), physical(destination), physical(source));
         }
+    }
+
+    /** The move between two registers of one size, of which at least one is a float register. */
+    static Opcode floatMove(int destination, int source) {
+        if (DPR.contains(destination)) {
+            return ArmOpcodes.VMOVD;
+        }
+        return GPR.contains(source)
+                ? ArmOpcodes.VMOVSR
+                : GPR.contains(destination) ? ArmOpcodes.VMOVRS : ArmOpcodes.VMOVS;
     }
 
     private static int part(int pair, int index) {

@@ -143,7 +143,8 @@ final class ArmCallingConventions implements CallingConventions {
             // Results are packed, unless they are doubles.
             boolean isAligned = type.bits() > Integer.SIZE && (purpose != Purpose.RESULT || scalar == F64);
             Carrier.Kind kind = isAligned ? Carrier.Kind.EVEN_PAIR : Carrier.Kind.INTEGER;
-            carrier = Carrier.of(kind, I32, Math.ceilDiv(scalar.bits(), Integer.SIZE));
+            int words = Math.ceilDiv(scalar.bits(), Integer.SIZE);
+            carrier = Carrier.of(kind, I32, type.isVector() ? 1 << Bits.ceilingLog2(words) : words);
         }
         return type.isVector() ? carrier.forLanes(type.lanes()) : carrier;
     }
@@ -195,10 +196,9 @@ final class ArmCallingConventions implements CallingConventions {
         return I32;
     }
 
-    /** A callee removes whole units of the stack's alignment. */
     @Override
     public long poppedBytes(long argumentBytes) {
-        return Bits.alignUp(Math.max(argumentBytes, 1), ArmFrameLowering.STACK_ALIGNMENT);
+        return Bits.alignUp(argumentBytes, ArmFrameLowering.STACK_ALIGNMENT);
     }
 
     @Override

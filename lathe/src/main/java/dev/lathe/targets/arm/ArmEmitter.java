@@ -1,6 +1,5 @@
 package dev.lathe.targets.arm;
 
-import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.emit.assembler.Assembler;
 import dev.lathe.emit.assembler.AssemblyScanner;
 import dev.lathe.ir.IrModule;
@@ -113,13 +112,12 @@ final class ArmEmitter extends CpuEmitter {
         }
     }
 
-    /** Those that the allocator makes are rows already, so only machine IR that was read as text has one. */
     @Override
     protected void writeCopy(int destination, int source, Output output) {
         if (ArmRegisters.GPR.contains(destination) && ArmRegisters.GPR.contains(source)) {
             ArmCode.of(output).move(destination, source);
         } else {
-            throw new UnsupportedInputException(null, "a copy of a float register must be spelled as its instruction");
+            ArmCode.of(output).write(ArmAllocationSupport.floatMove(destination, source), destination, source);
         }
     }
 

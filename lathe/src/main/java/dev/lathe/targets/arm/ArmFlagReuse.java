@@ -29,7 +29,7 @@ final class ArmFlagReuse extends FlagReuse {
     @Override
     protected boolean testsResult(Instruction arithmetic, Instruction comparison) {
         return comparison.opcode() == ArmOpcodes.CMP
-                && comparison.register(0) == arithmetic.result()
+                && comparison.operand(0) == Operand.plain(arithmetic.operand(0))
                 && comparison.operand(1) == Operand.NONE
                 && comparison.immediate(3) == 0;
     }

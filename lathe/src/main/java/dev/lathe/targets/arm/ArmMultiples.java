@@ -10,6 +10,7 @@ import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.MemoryAccess;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
+import dev.lathe.mir.debug.DebugTrail;
 import dev.lathe.target.PassContext;
 import java.util.ArrayList;
 import java.util.List;
@@ -128,18 +129,6 @@ final class ArmMultiples {
         boolean loads = lowest.opcode() == ArmOpcodes.LDR;
         long offset = lowest.immediate(OFFSET);
         Opcode multiple = count > 1 ? multipleAt(offset, count, loads) : null;
-        boolean isPair = count > 1
-                && ArmRegisters.encoding(lowest.register(0)) % 2 == 0
-                && run.get(start + 1).register(0) == lowest.register(0) + 1
-                && lowest.register(0) < ArmRegisters.R12
-                && ArmOperands.fitsOffset(ArmFormats.HALF_OFFSET, offset);
-        if (isPair && (count == 2 || multiple == null)) {
-            long[] operands = {
-                lowest.operand(0), run.get(start + 1).operand(0), lowest.operand(BASE), immediate(offset), Operand.NONE
-            };
-            replace(run.subList(start, start + 2), loads ? ArmOpcodes.LDRD : ArmOpcodes.STRD, operands);
-            return 2;
-        }
         if (multiple == null) {
             return 1;
         }
@@ -181,6 +170,7 @@ final class ArmMultiples {
         Instruction merged = builder.before(last).emit(opcode, operands);
         merged.setAttachment(MemoryAccess.of(accesses.size() * ArmCode.WORD, ArmCode.WORD));
         for (Instruction access : accesses) {
+            DebugTrail.combine(merged, access);
             access.erase();
         }
         return merged;

@@ -12,6 +12,8 @@ import dev.lathe.object.Symbol;
 import dev.lathe.object.SymbolModifier;
 import dev.lathe.object.TextOutput;
 import dev.lathe.support.Bits;
+import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the instructions and the words that refer to a symbol, and knows the relocations. */
@@ -32,6 +34,10 @@ final class ArmReferences {
     private static final FixupKind TLS_MODULE_OFFSET = new FixupKind(4, false, 106);
     private static final FixupKind TLS_GOT_ENTRY = new FixupKind(4, true, 107);
     private static final FixupKind TLS_THREAD_OFFSET = new FixupKind(4, false, 108);
+
+    /** The names that assemblers know for registers, besides a letter and a number. */
+    private static final List<String> OTHER_REGISTERS =
+            List.of("sp", "lr", "pc", "fp", "ip", "sl", "sb", "apsr", "cpsr", "spsr", "fpscr", "zr");
 
     private ArmReferences() {}
 
@@ -81,9 +87,18 @@ final class ArmReferences {
             relocated(object, kind, target.plus(-ArmCode.PC_BIAS), word);
         } else {
             TextOutput text = code.line(links ? "bl" : "b");
+            // In brackets, an assembler cannot take a name for a register's.
+            boolean looksLikeRegister =
+                    target.symbol() != null && looksLikeRegister(target.symbol().name());
+            text.text().append(looksLikeRegister ? "(" : "");
             text.print(target);
-            text.text().append('\n');
+            text.text().append(looksLikeRegister ? ")\n" : "\n");
         }
+    }
+
+    private static boolean looksLikeRegister(String name) {
+        return (name.length() > 1 && name.length() <= 3 && Character.isDigit(name.charAt(1)))
+                || OTHER_REGISTERS.contains(name.toLowerCase(Locale.ROOT));
     }
 
     /** A {@code movw} or a {@code movt} of half an address. */

@@ -26,6 +26,7 @@ abstract class ArmSelector extends SelectionRules {
     final ArmOperandMatcher operands;
     final ArmComparisons comparisons;
     final ArmCarries carries;
+    private final ArmExtensions extensions;
     private final boolean positionIndependent;
 
     ArmSelector(PassContext context) {
@@ -33,6 +34,7 @@ abstract class ArmSelector extends SelectionRules {
         operands = new ArmOperandMatcher(this, builder);
         comparisons = new ArmComparisons(this, registers);
         carries = new ArmCarries(this, registers);
+        extensions = new ArmExtensions(registers);
         positionIndependent = context.options().positionIndependent();
     }
 
@@ -44,6 +46,7 @@ abstract class ArmSelector extends SelectionRules {
             }
         }
         Instruction instruction = emitAsRoot(withConstant(opcode, given), given);
+        extensions.notice(instruction);
         if (instruction.attachment() instanceof MemoryAccess access) {
             addBarriers(builder, instruction, access.ordering(), root().operation());
         }
@@ -124,6 +127,11 @@ abstract class ArmSelector extends SelectionRules {
             return ArmRegisters.GPR;
         }
         return type == MachineType.F32 ? ArmRegisters.SPR : ArmRegisters.DPR;
+    }
+
+    @Override
+    public void cleanUp() {
+        extensions.removeNeedless();
     }
 
     int word(long value) {

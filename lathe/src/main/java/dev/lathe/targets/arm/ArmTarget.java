@@ -92,12 +92,16 @@ public final class ArmTarget extends CpuTarget {
     @Override
     public List<Pass> passes(Slot slot) {
         return switch (slot) {
-            case BEFORE_ALLOCATION -> List.of(new Pass("arm-reuse-flags", 1, new ArmFlagReuse()::run));
+            case BEFORE_ALLOCATION ->
+                List.of(
+                        new Pass("reuse-flags", 1, new ArmFlagReuse()::run),
+                        new Pass("index-accesses", 1, new ArmIndexing()::run));
             case AFTER_LAYOUT ->
                 List.of(
-                        new Pass("arm-merge-accesses", 1, ArmMultiples::run),
-                        new Pass("arm-predicate", 1, ArmPredication::run),
-                        new Pass("arm-place-literals", 0, ArmIslands::run));
+                        new Pass("merge-accesses", 1, ArmMultiples::run),
+                        new Pass("pair-accesses", 1, new ArmPairing()::run),
+                        new Pass("predicate", 1, ArmPredication::run),
+                        new Pass("place-literals", 0, ArmIslands::run));
             default -> List.of();
         };
     }
