@@ -83,12 +83,9 @@ define double @scaled_counter(double %x) {
 ;> larger_plus_one:
 ;> 	cmp r0, r2
 ;> 	sbcs r12, r1, r3
-;> 	mov r12, r0
-;> 	movlt r12, r2
-;> 	cmp r0, r2
-;> 	sbcs r0, r1, r3
+;> 	movlt r0, r2
 ;> 	movlt r1, r3
-;> 	adds r0, r12, #1
+;> 	adds r0, r0, #1
 ;> 	adc r1, r1, #0
 ;> 	bx lr
 ;> .LB6_1:
@@ -97,8 +94,8 @@ define double @scaled_counter(double %x) {
 ;> 	ldrb r3, [r1], #1
 ;> 	strb r3, [r0], #1
 ;> 	subs r2, r2, #1
-;> 	bxeq lr
-;> 	b .LB7_1
+;> 	bne .LB7_1
+;> 	bx lr
 ;> .LB7_2:
 ;> store_three:
 ;> 	stmia r0, {r1, r2, r3}

@@ -46,6 +46,12 @@ public abstract class FlagReuse {
                 if (isComparison(cursor) && isNeedless(cursor)) {
                     cursor.erase();
                     context.statistics().count("select.flags-reused");
+                } else if (next != null && isComparison(cursor) && repeatsTwoSteps(cursor, next)) {
+                    Instruction second = next;
+                    next = second.next();
+                    second.erase();
+                    cursor.erase();
+                    context.statistics().count("select.flags-reused");
                 }
                 cursor = next;
             }
@@ -58,6 +64,25 @@ public abstract class FlagReuse {
                 && !instruction.has(Property.READS_FLAGS | Property.READS_MEMORY | Property.WRITES_MEMORY)
                 && !instruction.hasSideEffects()
                 && !Operand.isDefinition(instruction.operand(0));
+    }
+
+    /** Some comparisons take a second instruction, as one of two words does. */
+    private static boolean repeatsTwoSteps(Instruction first, Instruction second) {
+        boolean onlyRefinesFlags = second.has(Property.READS_FLAGS)
+                && second.has(Property.WRITES_FLAGS)
+                && !second.hasSideEffects()
+                && (second.operandCount() == 0
+                        || !Operand.isDefinition(second.operand(0))
+                        || second.function().registers().useCount(second.result()) == 0);
+        Instruction earlier = onlyRefinesFlags ? first.previous() : null;
+        for (int distance = 0; earlier != null && distance < WINDOW && !earlier.has(Property.CALLS); distance++) {
+            Instruction before = earlier.previous();
+            if (earlier.has(Property.WRITES_FLAGS)) {
+                return earlier.computesSameAs(second) && before != null && before.computesSameAs(first);
+            }
+            earlier = before;
+        }
+        return false;
     }
 
     /** It may change an earlier instruction to make it so. */

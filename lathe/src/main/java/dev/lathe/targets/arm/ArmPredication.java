@@ -43,8 +43,16 @@ final class ArmPredication {
     private final Builder builder;
     private final BitSet emptied = new BitSet();
 
+    /** By a block's id, the next one in the layout. */
+    private final @Nullable Block[] following;
+
     private ArmPredication(MachineFunction function) {
         builder = new Builder(function);
+        following = new Block[function.blockIdLimit()];
+        List<Block> blocks = function.blocks();
+        for (int index = 1; index < blocks.size(); index++) {
+            following[blocks.get(index - 1).id()] = blocks.get(index);
+        }
     }
 
     static int conditionOf(Instruction instruction) {
@@ -88,7 +96,10 @@ final class ArmPredication {
         for (int side = 0; side < 2; side++) {
             Block arm = head.successor(side);
             Block other = head.successor(1 - side);
-            if ((onwardFrom(arm) == other || isExit(arm)) && canAbsorb(head, side)) {
+            // A return that is run into stays, if the other way would then need a jump besides, as in a loop.
+            boolean needsJump =
+                    following[head.id()] == arm && (following[arm.id()] != other || arm.predecessorCount() > 1);
+            if ((onwardFrom(arm) == other || (isExit(arm) && !needsJump)) && canAbsorb(head, side)) {
                 absorb(head, side);
                 jumpInstead(head, other);
                 return true;
