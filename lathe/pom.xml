@@ -99,6 +99,8 @@
             <configuration>
               <includes>
                 <include>dev/lathe/testing/**</include>
+                <!-- The cases of every operation at every type, which the GPUs run too. -->
+                <include>dev/lathe/legalize/**</include>
                 <include>junit-platform.properties</include>
               </includes>
             </configuration>

@@ -35,11 +35,6 @@ final class Leaves {
         return leaf.result();
     }
 
-    void adopt(Instruction leaf) {
-        enter(leaf);
-        remember(leaf);
-    }
-
     private void remember(Instruction leaf) {
         inOrder.add(leaf);
         if (inOrder.size() * 2 > table.length) {

@@ -144,11 +144,6 @@ public final class MachineFunction {
         return leaves.inOrder();
     }
 
-    /** Registers a leaf that was made with a register of the caller's choice. */
-    public void adoptLeaf(Instruction leaf) {
-        leaves.adopt(leaf);
-    }
-
     int leaf(Operation operation, MachineType type, long... operands) {
         return leaves.intern(operation, type, operands);
     }
