@@ -175,7 +175,8 @@ final class Comparisons {
             return false;
         }
         MachineType narrow = extension.type(1);
-        return narrow == MachineType.I1
+        // A machine with registers for booleans need not be able to compare them.
+        return (narrow == MachineType.I1 && bench.isEarly())
                 || (registers.hasOneUse(extension.result())
                         && bench.legality.isLegal(Operation.COMPARE, narrow)
                         && bench.canMake(Operation.COMPARE, compare.type(0), narrow));

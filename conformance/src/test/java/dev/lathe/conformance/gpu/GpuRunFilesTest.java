@@ -30,7 +30,7 @@ import org.opentest4j.TestAbortedException;
 final class GpuRunFilesTest {
     private static final Path FOLDER = Path.of("src/test/run");
     private static final Pattern NEEDS_A_HOST = Pattern.compile(
-            "^; (targets|host|with|library|link|output|signal):|^declare (?!.*@llvm\\.)|^@.*\\bextern|^module asm",
+            "^; (targets|host|with|library|link|output|signal):|^declare (?!.*@llvm\\.)|^@.*\\bextern|\\basm\\b",
             Pattern.MULTILINE);
 
     private static final String KERNEL = """
