@@ -13,6 +13,7 @@ import dev.lathe.testing.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,6 +67,24 @@ final class ObserverTest {
         } finally {
             Files.deleteIfExists(map);
         }
+    }
+
+    @Test
+    void theCommandLineShowsAProgramToGdb(@TempDir Path folder) {
+        Path source = Path.of("src/test/resources/debug/tour.c").toAbsolutePath();
+        Commands.toolIn(folder, "clang-22", "-g", "-c", "-emit-llvm", source, "-o", "tour.bc");
+        List<String> gdb = new ArrayList<>(List.of("gdb", "-batch", "-nx"));
+        for (String command : List.of(
+                "handle SIGSEGV nostop noprint pass",
+                "set breakpoint pending on",
+                "break triangle",
+                "run",
+                "print unit.wide")) {
+            gdb.addAll(List.of("-ex", command));
+        }
+        gdb.add("--args");
+        Outcome outcome = ChildJvm.runUnder(gdb, folder, List.of(), "dev.lathe.cli.Main", "run", "-gdb", "tour.bc");
+        assertThat(outcome.output()).as(outcome.errors()).contains("triangle (count=5)", "$1 = 5");
     }
 
     @Test

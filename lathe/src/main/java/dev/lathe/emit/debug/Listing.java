@@ -35,8 +35,6 @@ final class Listing {
         IntTrie assignments;
 
         boolean startsBlock;
-        /** Whether the location is its own. */
-        boolean isLocated;
 
         Item(Instruction instruction, CodeScope scope) {
             this.instruction = instruction;
@@ -116,7 +114,7 @@ final class Listing {
         if (lastLocation != null) {
             item.location = lastLocation;
             item.scope = scopes.scopeAt(lastLocation, point.site());
-            item.isLocated = true;
+
         } else if (!item.startsBlock) {
             item.location = items.getLast().location;
         }

@@ -3,7 +3,7 @@ package dev.lathe.object.dwarf;
 /** The kinds of entry that Lathe names. Others pass through from the input as numbers. */
 public final class DwarfTag {
     public static final int ARRAY = 0x01;
-    public static final int ENUMERATION = 0x04;
+
     public static final int PARAMETER = 0x05;
     public static final int BLOCK = 0x0b;
     public static final int MEMBER = 0x0d;

@@ -75,6 +75,15 @@ final class DwarfTest {
     }
 
     @Test
+    void aUnitThatAsksForLinesGetsNoVariables(@TempDir Path folder) {
+        Path ir = folder.resolve("a.ll");
+        Commands.tool(HOST.clang(false), "-O2", "-gline-tables-only", "-S", "-emit-llvm", Debugged.SOURCE, "-o", ir);
+        assertThat(dump(HOST.compile(folder.resolve("a.o"), false, ir)))
+                .contains("DW_TAG_inlined_subroutine", "\"twice\"", "prologue_end")
+                .doesNotContain("DW_AT_location", "DW_TAG_call_site");
+    }
+
+    @Test
     void linkedModulesKeepTheirUnits(@TempDir Path folder) {
         Path first = Debugged.Kind.RAW.ir(HOST, Debugged.SOURCE, folder.resolve("a.bc"));
         Path second = Debugged.Kind.RAW.ir(HOST, Path.of("src/test/resources/debug/caller.c"), folder.resolve("b.ll"));
