@@ -150,9 +150,8 @@ final class Aarch64CallingConventions implements CallingConventions {
     @Override
     public Carrier carrier(Passing value, Purpose purpose) {
         MachineType type = value.type().isPointer() ? value.type().asInteger() : value.type();
-        return type.isVector()
-                ? ofVector(type)
-                : ofScalar(type, purpose == Purpose.RESULT ? Carrier.Kind.INTEGER : Carrier.Kind.EVEN_PAIR);
+        Carrier.Kind ofSeveralWords = purpose == Purpose.RESULT ? Carrier.Kind.INTEGER : Carrier.Kind.EVEN_PAIR;
+        return type.isVector() ? ofVector(type, ofSeveralWords) : ofScalar(type, ofSeveralWords);
     }
 
     private static Carrier ofScalar(MachineType type, Carrier.Kind ofSeveralWords) {
@@ -165,7 +164,7 @@ final class Aarch64CallingConventions implements CallingConventions {
     }
 
     /** As llc does it: few integer lanes grow to fill 64 bits, and an odd number gains lanes if that fills a register. */
-    private static Carrier ofVector(MachineType type) {
+    private static Carrier ofVector(MachineType type, Carrier.Kind ofSeveralWords) {
         MachineType lane = type.scalar();
         int lanes = 1 << Bits.ceilingLog2(type.lanes());
         boolean isEven = lanes == type.lanes();
@@ -177,8 +176,9 @@ final class Aarch64CallingConventions implements CallingConventions {
             return new Carrier(Carrier.Kind.VECTOR, lane, F64, type.lanes(), false);
         }
         boolean isUsual = lane.bits() >= Byte.SIZE && lane.bits() <= Long.SIZE && Bits.isPowerOfTwo(lane.bits());
-        if (!isUsual || (!isEven && bits != Long.SIZE && bits != I128.bits())) {
-            return ofScalar(type.scalar(), Carrier.Kind.INTEGER).forLanes(type.lanes());
+        boolean isReshaped = !isEven || lane != type.scalar();
+        if (!isUsual || (isReshaped && bits != Long.SIZE && bits != I128.bits())) {
+            return ofScalar(type.scalar(), ofSeveralWords).forLanes(type.lanes());
         }
         int pieceBits = Math.clamp(bits, Long.SIZE, I128.bits());
         MachineType piece = lane.withLanes(pieceBits / lane.bits());

@@ -155,6 +155,15 @@ abstract class Aarch64Selector extends SelectionRules {
 
     // Integers.
 
+    /** Whether two additions of immediates are shorter than building a constant and adding that. */
+    static boolean addsInTwoSteps(long value, MachineType type) {
+        long low = Bits.zeroExtend(Math.abs(value), 12);
+        return low != 0
+                && Math.abs(value) != low
+                && Aarch64Immediates.fitsLast(Aarch64Opcodes.ADDXh, Math.abs(value) - low)
+                && Aarch64Constants.instructionCount(Bits.zeroExtend(value, type.bits())) > 1;
+    }
+
     /** Whether a 64-bit value is the extension of a 32-bit one, or a constant that could be. */
     boolean extendsLanes(int value, Operation extension) {
         Instruction definition = registers.definition(value);

@@ -95,10 +95,17 @@ final class Aarch64SimdConstants {
                 || selectLanes(VMVNIi, ~low, Integer.SIZE);
     }
 
+    /** Whether a lane of 16 or 32 bits has at most one byte that is not zero, as some immediates must. */
+    static boolean isLaneByte(long lane, int laneBits) {
+        int shape = Aarch64Shapes.of(laneBits / Byte.SIZE, Long.BYTES);
+        return (laneBits == Short.SIZE || laneBits == Integer.SIZE)
+                && Aarch64Immediates.field(TABLE.kind(VMOVIi, 1), lane, shape) != UNFIT;
+    }
+
     private boolean selectLanes(Opcode row, long bits, int laneBits) {
         long lane = Bits.zeroExtend(bits, laneBits);
         int shape = Aarch64Shapes.of(laneBits / Byte.SIZE, type.bytes());
-        boolean fits = repeatsEvery(laneBits) && Aarch64Immediates.field(TABLE.kind(row, 1), lane, shape) != UNFIT;
+        boolean fits = repeatsEvery(laneBits) && isLaneByte(lane, laneBits);
         if (fits) {
             selector.targetForRoot(row, immediate(lane), immediate(shape));
         }

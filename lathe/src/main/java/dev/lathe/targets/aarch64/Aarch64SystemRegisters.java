@@ -6,6 +6,7 @@ import java.util.regex.Pattern;
 /** The names of system registers. Those that programs may read have their own, and each has one made of its numbers. */
 final class Aarch64SystemRegisters {
     static final int NONE = -1;
+    static final String FLOAT_CONTROL = "fpcr";
 
     private static final Pattern NUMBERED = Pattern.compile("s([23])_([0-7])_c(1[0-5]|\\d)_c(1[0-5]|\\d)_([0-7])");
     private static final int[] FIELD_SHIFTS = {14, 11, 7, 3, 0};
@@ -43,7 +44,7 @@ final class Aarch64SystemRegisters {
             case "dczid_el0" -> "s3_3_c0_c0_7";
             case "nzcv" -> "s3_3_c4_c2_0";
             case "daif" -> "s3_3_c4_c2_1";
-            case "fpcr" -> "s3_3_c4_c4_0";
+            case FLOAT_CONTROL -> "s3_3_c4_c4_0";
             case "fpsr" -> "s3_3_c4_c4_1";
             case "pmccntr_el0" -> "s3_3_c9_c13_0";
             case "tpidr_el0" -> "s3_3_c13_c0_2";

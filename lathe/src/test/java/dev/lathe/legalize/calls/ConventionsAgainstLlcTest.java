@@ -59,7 +59,11 @@ class ConventionsAgainstLlcTest {
         assumeTrue(target.isEmulated()
                 || Files.readString(Path.of("/proc/cpuinfo")).contains(feature.substring(1)));
         this.copies = copies;
-        types = TYPES.stream().filter(target::hasTypesOf).toList();
+        // llc 22 crashes on this type where AArch64 has it on the stack.
+        String avoided = target == TestTarget.AARCH64 ? "<3 x float>" : "";
+        types = TYPES.stream()
+                .filter(type -> target.hasTypesOf(type) && !type.equals(avoided))
+                .toList();
         try (Scratch scratch = new Scratch()) {
             Path caller = Files.writeString(scratch.file("caller.ll"), caller(convention));
             Path callee = Files.writeString(scratch.file("callee.ll"), callee(convention));
