@@ -13,8 +13,8 @@ import dev.lathe.object.SymbolModifier;
 import dev.lathe.target.PassContext;
 
 /**
- * Lowers what the ABI defines besides calls: thread-local addresses, and the {@code va_list},
- * which is a pointer into one array of all unnamed arguments.
+ * Lowers what the ABI defines besides calls: thread-local addresses, and the {@code va_list}, which is a pointer into
+ * one array of all unnamed arguments.
  */
 final class RiscvAbi {
 

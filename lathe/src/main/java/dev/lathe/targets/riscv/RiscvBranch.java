@@ -34,7 +34,7 @@ record RiscvBranch(int condition, int left, int right, boolean compresses) imple
         return condition ^ 1;
     }
 
-    /** The target may be any symbol. The linker finds one that is no label, which must be within the reach of a jump. */
+    /** The linker finds a target that is no label, which must be within the reach of a jump. */
     void to(Expression target, ObjectOutput output) {
         Symbol symbol = Objects.requireNonNull(target.symbol());
         if (target.addend() == 0 && symbol.name().startsWith(Symbol.PRIVATE_PREFIX)) {

@@ -16,8 +16,9 @@ import java.util.Objects;
 /**
  * Removes each {@code sext.w} whose operand is the extension of its low word already, once all is selected.
  *
- * <p>Values are taken to be extended until an instruction shows otherwise, so the fact holds around loops. Additions and shifts
- * whose extension nothing relies on then lose their {@code w}. Afterwards every integer register has the type {@code i64}, so that a spill keeps all that was relied on.
+ * <p>Values are taken to be extended until an instruction shows otherwise, so the fact holds around loops. Additions
+ * and shifts whose extension nothing relies on then lose their {@code w}. Afterwards every integer register has the
+ * type {@code i64}, so that a spill keeps all that was relied on.
  *
  * <pre>
  * %a = LW [%p]                %a = LW [%p]

@@ -41,7 +41,7 @@ final class RiscvFrameIntrinsics extends FrameIntrinsics {
         builder.emit(RiscvOpcodes.LONG_JUMP, Operand.use(buffer)).setAttachment(clobbering(RegisterSet.EMPTY));
     }
 
-    /** Replaces a {@code LONG_JUMP}, and the rest of its block. The frame pointer may hold the buffer, so it is last. */
+    /** Replaces a {@code LONG_JUMP}, and the rest of its block. The buffer may be in s0, so that is loaded last. */
     static void expandLongJump(Builder builder, Instruction jump) {
         long buffer = Operand.plain(jump.operand(0));
         removeLongJump(builder, jump);

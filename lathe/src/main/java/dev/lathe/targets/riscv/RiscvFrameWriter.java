@@ -29,7 +29,7 @@ import java.util.Objects;
  * <pre>
  * stack parameters                          &lt;- canonical frame address
  * argument registers of a variadic function,
- *   or room for the arguments of tail calls  &lt;- s0, if there is a frame pointer
+ *   or room for the arguments of tail calls &lt;- s0, if there is a frame pointer
  * ra, s0 and the other saved registers
  * padding, which varies if the frame is realigned
  * objects
@@ -70,11 +70,7 @@ final class RiscvFrameWriter extends LinkedFrameWriter {
     }
 
     private void listSaved(FrameLowering.Contents contents) {
-        // The probes count with ra.
-        if (contents.calls()
-                || demands.hasFramePointer()
-                || (contents.hasAssembly() && assemblyDestroys(RA, RiscvAssemblyConstraints::registerOf))
-                || (probing.isOn() && contents.size() + SMALL_FRAME >= probing.interval())) {
+        if (contents.calls() || demands.hasFramePointer() || borrowsLink(contents)) {
             saved.add(RA);
         }
         if (demands.hasFramePointer()) {
@@ -88,6 +84,12 @@ final class RiscvFrameWriter extends LinkedFrameWriter {
                 saved.add(register);
             }
         }
+    }
+
+    /** Inline assembly may destroy ra, and the loop of probes keeps its step there. */
+    private boolean borrowsLink(FrameLowering.Contents contents) {
+        return (contents.hasAssembly() && assemblyDestroys(RA, RiscvAssemblyConstraints::registerOf))
+                || (probing.isOn() && contents.size() + SMALL_FRAME >= probing.interval());
     }
 
     private boolean needsProbes() {
