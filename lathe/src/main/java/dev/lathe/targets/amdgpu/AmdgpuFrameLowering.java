@@ -3,11 +3,9 @@ package dev.lathe.targets.amdgpu;
 import static dev.lathe.targets.amdgpu.AmdgpuRegisters.*;
 
 import dev.lathe.diagnostic.UnsupportedInputException;
-import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Frame;
 import dev.lathe.mir.FrameObject;
-import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Property;
@@ -41,14 +39,7 @@ final class AmdgpuFrameLowering implements FrameLowering {
     }
 
     static boolean makesCalls(MachineFunction function) {
-        for (Block block : function.blocks()) {
-            for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
-                if (cursor.has(Property.CALLS)) {
-                    return true;
-                }
-            }
-        }
-        return false;
+        return AllInstructions.of(function).stream().anyMatch(instruction -> instruction.has(Property.CALLS));
     }
 
     /** Whether anything goes on the stack above the function's frame. */

@@ -1,13 +1,10 @@
 package dev.lathe.targets.amdgpu;
 
-import dev.lathe.analysis.BlockOrder;
-import dev.lathe.mir.Block;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterTable;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -26,7 +23,7 @@ final class BankRepair {
 
     static void run(MachineFunction function, LeafMoves leaves) {
         BankRepair repair = new BankRepair(function.registers(), leaves);
-        List<Instruction> all = instructionsOf(function);
+        List<Instruction> all = AllInstructions.of(function);
         for (Instruction instruction : all) {
             if (instruction.operation().isLeaf() && function.registers().registerClass(instruction.result()) == null) {
                 repair.selectLeaf(instruction);
@@ -37,16 +34,6 @@ final class BankRepair {
                 repair.repairUses(instruction);
             }
         }
-    }
-
-    static List<Instruction> instructionsOf(MachineFunction function) {
-        List<Instruction> all = new ArrayList<>();
-        for (Block block : BlockOrder.of(function).blocks()) {
-            for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
-                all.add(cursor);
-            }
-        }
-        return all;
     }
 
     private void selectLeaf(Instruction leaf) {

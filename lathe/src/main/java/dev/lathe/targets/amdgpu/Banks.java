@@ -2,7 +2,6 @@ package dev.lathe.targets.amdgpu;
 
 import static dev.lathe.targets.amdgpu.AmdgpuRegisters.*;
 
-import dev.lathe.mir.Block;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.Operand;
@@ -103,13 +102,11 @@ final class Banks {
     /** The encodings of all words that an allocated function names. */
     static BitSet usedWords(MachineFunction function) {
         BitSet used = new BitSet();
-        for (Block block : function.blocks()) {
-            for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
-                for (int index = 0; index < cursor.operandCount(); index++) {
-                    if (Operand.isPhysical(cursor.operand(index))) {
-                        int first = encoding(cursor.register(index));
-                        used.set(first, first + wordCount(cursor.register(index)));
-                    }
+        for (Instruction instruction : AllInstructions.of(function)) {
+            for (int index = 0; index < instruction.operandCount(); index++) {
+                if (Operand.isPhysical(instruction.operand(index))) {
+                    int first = encoding(instruction.register(index));
+                    used.set(first, first + wordCount(instruction.register(index)));
                 }
             }
         }

@@ -12,7 +12,6 @@ import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterTable;
 import dev.lathe.simt.Structurizer;
 import dev.lathe.target.PassContext;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
@@ -81,14 +80,8 @@ final class DivergentControl {
 
     private static boolean serializeDivergentCalls(
             AmdgpuTarget target, MachineFunction function, Uniformity uniformity) {
-        List<Instruction> calls = new ArrayList<>();
-        for (Block block : function.blocks()) {
-            for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
-                if (cursor.operation() == Operation.CALL && uniformity.isDivergentUse(cursor, 0)) {
-                    calls.add(cursor);
-                }
-            }
-        }
+        List<Instruction> calls = AllInstructions.of(function);
+        calls.removeIf(each -> each.operation() != Operation.CALL || !uniformity.isDivergentUse(each, 0));
         calls.forEach(call -> serialize(target, call));
         return !calls.isEmpty();
     }

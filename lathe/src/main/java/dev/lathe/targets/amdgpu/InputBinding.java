@@ -4,7 +4,6 @@ import static dev.lathe.mir.Operand.define;
 import static dev.lathe.mir.Operand.fixed;
 import static dev.lathe.mir.Operand.use;
 
-import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
@@ -56,11 +55,7 @@ final class InputBinding {
 
     static void run(PassContext context) {
         InputBinding pass = new InputBinding(context);
-        for (Block block : context.function().blocks()) {
-            for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
-                pass.visit(cursor);
-            }
-        }
+        AllInstructions.of(context.function()).forEach(pass::visit);
         pass.bind();
     }
 

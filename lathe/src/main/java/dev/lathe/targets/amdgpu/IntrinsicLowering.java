@@ -2,8 +2,6 @@ package dev.lathe.targets.amdgpu;
 
 import static dev.lathe.mir.MachineType.I32;
 
-import dev.lathe.analysis.BlockOrder;
-import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.CallSite;
 import dev.lathe.mir.Instruction;
@@ -49,13 +47,7 @@ final class IntrinsicLowering {
     static void run(PassContext context) {
         IntrinsicLowering pass = new IntrinsicLowering(context);
         pass.placeSharedVariables();
-        for (Block block : BlockOrder.of(context.function()).blocks().reversed()) {
-            for (Instruction cursor = block.last(); cursor != null; ) {
-                Instruction previous = cursor.previous();
-                pass.visit(cursor);
-                cursor = previous;
-            }
-        }
+        AllInstructions.of(context.function()).reversed().forEach(pass::visit);
         pass.stackMoves.forEach(new StackGrowth(pass.intrinsics, pass.builder)::lower);
     }
 

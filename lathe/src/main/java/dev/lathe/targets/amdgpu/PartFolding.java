@@ -27,7 +27,7 @@ final class PartFolding {
 
     static void run(MachineFunction function) {
         PartFolding folding = new PartFolding(function.registers());
-        List<Instruction> all = BankRepair.instructionsOf(function);
+        List<Instruction> all = AllInstructions.of(function);
         for (Instruction instruction : all) {
             if (instruction.isCopy() && partOf(instruction) == 0) {
                 instruction.replaceWith(instruction.register(1));
@@ -38,7 +38,7 @@ final class PartFolding {
                 folding.foldTuple(instruction);
             }
         }
-        for (Instruction instruction : BankRepair.instructionsOf(function).reversed()) {
+        for (Instruction instruction : AllInstructions.of(function).reversed()) {
             if (instruction.isCopy()) {
                 folding.readInPlace(instruction);
             }

@@ -1,6 +1,5 @@
 package dev.lathe.targets.amdgpu;
 
-import dev.lathe.mir.Block;
 import dev.lathe.mir.Frame;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
@@ -62,16 +61,14 @@ record ResourceUse(
         boolean callsIndirectly = false;
         KernelInputs inputs = new KernelInputs(0);
         Spills spills = new Spills(0, 0);
-        for (Block block : function.blocks()) {
-            for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
-                spills = spills.plus(cursor);
-                if (cursor.attachment() instanceof KernelInputs own) {
-                    inputs = own;
-                } else if (cursor.has(Property.CALLS) && Operand.isSymbol(cursor.operand(2))) {
-                    callees.add(cursor.symbol(2).name());
-                } else {
-                    callsIndirectly |= cursor.has(Property.CALLS);
-                }
+        for (Instruction instruction : AllInstructions.of(function)) {
+            spills = spills.plus(instruction);
+            if (instruction.attachment() instanceof KernelInputs own) {
+                inputs = own;
+            } else if (instruction.has(Property.CALLS) && Operand.isSymbol(instruction.operand(2))) {
+                callees.add(instruction.symbol(2).name());
+            } else {
+                callsIndirectly |= instruction.has(Property.CALLS);
             }
         }
         BitSet used = Banks.usedWords(function);

@@ -103,14 +103,12 @@ final class ScalarSpills {
     }
 
     private void collect() {
-        for (Block block : function.blocks()) {
-            for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
-                if (cursor.opcode() == SPILL_SCALARS || cursor.opcode() == RELOAD_SCALARS) {
-                    moves.add(cursor);
-                    FrameObject slot = cursor.frameObject(1);
-                    if (positions.putIfAbsent(slot, wordCount) == null) {
-                        wordCount += (int) slot.size() / Banks.WORD_BYTES;
-                    }
+        for (Instruction move : AllInstructions.of(function)) {
+            if (move.opcode() == SPILL_SCALARS || move.opcode() == RELOAD_SCALARS) {
+                moves.add(move);
+                FrameObject slot = move.frameObject(1);
+                if (positions.putIfAbsent(slot, wordCount) == null) {
+                    wordCount += (int) slot.size() / Banks.WORD_BYTES;
                 }
             }
         }

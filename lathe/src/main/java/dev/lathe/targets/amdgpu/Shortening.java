@@ -42,7 +42,7 @@ final class Shortening {
 
     static void run(PassContext context) {
         Shortening pass = new Shortening(context);
-        for (Instruction instruction : BankRepair.instructionsOf(context.function())) {
+        for (Instruction instruction : AllInstructions.of(context.function())) {
             pass.builder.before(instruction);
             if (pass.replace(instruction)) {
                 instruction.erase();

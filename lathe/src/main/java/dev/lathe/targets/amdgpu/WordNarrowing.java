@@ -34,8 +34,7 @@ final class WordNarrowing {
     /** Users come first, so a chain is narrowed from its end. */
     static void run(PassContext context) {
         WordNarrowing pass = new WordNarrowing(context);
-        for (Instruction instruction :
-                BankRepair.instructionsOf(context.function()).reversed()) {
+        for (Instruction instruction : AllInstructions.of(context.function()).reversed()) {
             if (instruction.isPlaced() && instruction.isDead()) {
                 instruction.erase();
             } else if (instruction.isPlaced()
