@@ -76,7 +76,9 @@ final class Aarch64CallingConventions implements CallingConventions {
     private static final Map<Carrier.Kind, Convention.Rule> RULES = rules(INTEGER_ARGUMENTS);
 
     /** Of v8 to v15 only the low halves are kept, and the selector puts nothing wider in them. */
-    private static final RegisterSet PRESERVED = set(X19, X29).union(set(V8, V15));
+    static final RegisterSet HALF_PRESERVED = set(V8, V15);
+
+    private static final RegisterSet PRESERVED = set(X19, X29).union(HALF_PRESERVED);
 
     private static final RegisterSet MOST = PRESERVED.union(set(X9, X15));
 
@@ -125,8 +127,12 @@ final class Aarch64CallingConventions implements CallingConventions {
 
     /** How many bytes of a callee-saved register a function must keep. */
     static int savedBytes(MachineFunction function, int register) {
-        boolean keepsAll = function.header().convention().equals("preserve_allcc");
-        return keepsAll && SIMD.contains(register) ? I128.bytes() : Long.BYTES;
+        return keepsWholeVectors(function) && SIMD.contains(register) ? I128.bytes() : Long.BYTES;
+    }
+
+    /** Such a function must also save the halves that its own callees may destroy. */
+    static boolean keepsWholeVectors(MachineFunction function) {
+        return function.header().convention().equals("preserve_allcc");
     }
 
     @Override

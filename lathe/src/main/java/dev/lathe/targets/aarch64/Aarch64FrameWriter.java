@@ -106,6 +106,9 @@ final class Aarch64FrameWriter extends LinkedFrameWriter {
         }
         RegisterSet others =
                 demands.hasBasePointer() ? contents.saved().union(RegisterSet.of(BASE_POINTER)) : contents.saved();
+        if (contents.calls() && Aarch64CallingConventions.keepsWholeVectors(function)) {
+            others = others.union(Aarch64CallingConventions.HALF_PRESERVED);
+        }
         for (int register : others.toArray()) {
             if (!registers.contains(register)) {
                 registers.add(register);

@@ -39,10 +39,6 @@ public final class Aarch64Target extends CpuTarget {
         if (!Aarch64Features.knowsProcessor(choice.processor())) {
             throw new InvalidInputException(null, "'" + choice.processor() + "' is not a known AArch64 processor");
         }
-        if (!choice.abi().isEmpty() && !choice.abi().equals("aapcs")) {
-            throw new UnsupportedInputException(
-                    null, "the ABI '" + choice.abi() + "' is not supported; Lathe has aapcs");
-        }
         if (choice.triple().endsWith("ilp32")) {
             throw new UnsupportedInputException(
                     null, "the target '" + choice.triple() + "' is not supported: pointers have 64 bits");
