@@ -10,6 +10,7 @@ import dev.lathe.ir.IrInstruction;
 import dev.lathe.ir.IrOpcode;
 import dev.lathe.ir.IrType;
 import dev.lathe.ir.IrType.ArrayType;
+import dev.lathe.ir.IrType.PointerType;
 import dev.lathe.ir.IrType.StructType;
 import dev.lathe.ir.Value;
 import dev.lathe.object.Expression;
@@ -117,7 +118,11 @@ final class ConstantEvaluator {
             throw inexpressible();
         }
         Expression value = operand(instruction, 0, lane);
-        if (to <= from) {
+        // An ordinary address is the same number in a wider integer, as the distances of a relative table need it.
+        boolean widensAddress = !value.isConstant()
+                && instruction.operand(0).type().scalar() instanceof PointerType pointer
+                && pointer.addressSpace() == 0;
+        if (to <= from || widensAddress) {
             return value;
         }
         long number = numberOf(value);

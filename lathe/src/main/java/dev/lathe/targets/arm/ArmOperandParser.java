@@ -69,7 +69,10 @@ final class ArmOperandParser implements TemplateMatcher.Operands {
         }
         values[index] = kind.registerClass() != null ? registerOperand(kind, index) : immediate(kind);
         // Where a shorter spelling leaves out the first source, that is the destination.
-        if (index == 0 && values.length > 1 && ArmOpcodes.TABLE.kind(opcode, 1).registerClass() != null) {
+        if (index == 0
+                && values.length > 1
+                && values[1] == NO_REGISTER
+                && ArmOpcodes.TABLE.kind(opcode, 1).registerClass() != null) {
             values[1] = values[0];
         }
         return values[index] != MISSING;

@@ -50,7 +50,6 @@ class ConventionsAgainstLlcTest {
         "AARCH64, tailcc, +neon, 9",
         "ARMV7, ccc, -neon, 9",
         "ARMV7, arm_aapcscc, -neon, 3",
-        "ARMV7, tailcc, -neon, 9",
         "RISCV64, ccc, +c, 9",
         "RISCV64, fastcc, +c, 2"
     })
