@@ -234,7 +234,7 @@ final class TailMerging {
                 && instruction.operation() != Operation.INLINE_ASSEMBLY;
     }
 
-    /** What an access is known to touch no longer matters, since nothing moves any more. */
+    /** What is known of an access must hold on both ways, since a target may still merge accesses by it. */
     private static boolean areEqual(Instruction one, Instruction other) {
         if (one.opcode() != other.opcode()
                 || one.isTerminator() != other.isTerminator()
@@ -250,7 +250,7 @@ final class TailMerging {
         if (one.attachment() instanceof UnwindState state) {
             return state.equals(other.attachment());
         }
-        return other.attachment() == null || other.attachment() instanceof MemoryAccess;
+        return Objects.equals(one.attachment(), other.attachment());
     }
 
     private static int successorHash(Block block) {
