@@ -1,6 +1,7 @@
 package dev.lathe.builder;
 
 import dev.lathe.diagnostic.Position;
+import dev.lathe.ir.Attributes;
 import dev.lathe.ir.Constant;
 import dev.lathe.ir.DataLayout;
 import dev.lathe.ir.Global;
@@ -57,7 +58,7 @@ public final class ModuleBuilder {
     private final String name;
     private final String triple;
     private final DataLayout layout;
-    private final boolean isForGpu;
+    private final @Nullable GpuTarget gpu;
     private final Source source;
     private final Map<String, Global> globals = new LinkedHashMap<>();
     private final Map<String, BodyWriter> bodies = new LinkedHashMap<>();
@@ -77,7 +78,7 @@ public final class ModuleBuilder {
         this.triple = triple;
         Target target = Misuse.checked(() -> Targets.select(new Settings.Machine("", "", "", ""), triple));
         this.layout = target.dataLayout();
-        this.isForGpu = target instanceof GpuTarget;
+        this.gpu = target instanceof GpuTarget machine ? machine : null;
         this.source = _ -> Position.of(name);
     }
 
@@ -106,13 +107,12 @@ public final class ModuleBuilder {
         Misuse.require(
                 largestGroup >= 1 && largestGroup <= LARGEST_GROUP,
                 "a group has from 1 to " + LARGEST_GROUP + " threads");
+        Attributes.Attribute limit = Objects.requireNonNull(gpu).groupLimit(largestGroup);
         return define(
                 kernelName,
                 signature
                         .withConvention(GpuTarget.PORTABLE_KERNEL)
-                        .withAttributes(
-                                Attribute.string("nvvm.maxntid", Integer.toString(largestGroup)),
-                                Attribute.string("amdgpu-flat-work-group-size", "1," + largestGroup)));
+                        .withAttributes(Attribute.string(limit.name(), limit.value())));
     }
 
     /**
@@ -298,7 +298,7 @@ public final class ModuleBuilder {
     }
 
     void requireGpu() {
-        if (!isForGpu) {
+        if (gpu == null) {
             throw new IllegalStateException("the module '" + name + "' is for '" + triple + "', which is no GPU");
         }
     }

@@ -1,5 +1,6 @@
 package dev.lathe.target;
 
+import dev.lathe.ir.Attributes;
 import dev.lathe.ir.IrModule;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
@@ -51,6 +52,9 @@ public interface GpuTarget extends Target {
      * the same branches: no pass moves, merges or copies a pinned intrinsic.
      */
     boolean isPure(String intrinsic);
+
+    /** The attribute by which a kernel promises that its groups have at most so many threads. */
+    Attributes.Attribute groupLimit(int threads);
 
     /** Asked about intrinsics, the machine's own instructions, and the parameters of a kernel. */
     Divergence divergenceOf(Instruction instruction);

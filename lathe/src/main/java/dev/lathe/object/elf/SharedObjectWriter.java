@@ -112,7 +112,7 @@ public final class SharedObjectWriter {
 
     public static byte[] write(Image image) {
         if (!(image.architecture() instanceof DynamicRelocations machine)) {
-            throw new UnsupportedInputException(null, "only AMDGPU has code objects");
+            throw new UnsupportedInputException(null, "this target has no code objects");
         }
         SharedObjectWriter writer = new SharedObjectWriter(image, machine);
         if (writer.sections.size() >= SymbolTable.FIRST_RESERVED_SECTION) {

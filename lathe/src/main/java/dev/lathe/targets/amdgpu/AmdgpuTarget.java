@@ -155,6 +155,11 @@ public final class AmdgpuTarget implements GpuTarget {
     }
 
     @Override
+    public Attributes.Attribute groupLimit(int threads) {
+        return new Attributes.Attribute("amdgpu-flat-work-group-size", "1," + threads, null, /* quoted= */ true);
+    }
+
+    @Override
     public boolean isPure(String intrinsic) {
         return AmdgpuIntrinsics.isPure(intrinsic);
     }

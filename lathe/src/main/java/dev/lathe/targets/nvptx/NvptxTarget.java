@@ -101,6 +101,11 @@ public final class NvptxTarget implements VirtualTarget {
     }
 
     @Override
+    public Attributes.Attribute groupLimit(int threads) {
+        return new Attributes.Attribute("nvvm.maxntid", Integer.toString(threads), null, /* quoted= */ true);
+    }
+
+    @Override
     public boolean isPure(String intrinsic) {
         Opcode row = NvptxIntrinsics.rowOf(intrinsic);
         return row != null && !row.has(Property.SIDE_EFFECTS);
