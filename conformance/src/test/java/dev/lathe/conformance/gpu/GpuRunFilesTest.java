@@ -28,7 +28,7 @@ import org.opentest4j.TestAbortedException;
  * left out, and those that a GPU refuses are skipped with the reason.
  */
 final class GpuRunFilesTest {
-    private static final Path FOLDER = Path.of("src/test/run");
+    private static final Path FOLDER = Path.of("../lathe/src/test/run");
     private static final Pattern NEEDS_A_HOST = Pattern.compile(
             "^; (targets|host|with|library|link|output|signal):|^declare (?!.*@llvm\\.)|^@.*\\bextern|\\basm\\b",
             Pattern.MULTILINE);
