@@ -26,7 +26,8 @@ define amdgpu_kernel void @kernel() {
 ;>    01     .text
 ;>    02     .bss .data .got .dynamic
 ;>    03     .dynamic
-;>    04     .note
+;>    04
+;>    05     .note
 ;> 0000000000002008  000000000000000d R_AMDGPU_RELATIVE64               20b8
 ;> 0000000000002010  0000000500000003 R_AMDGPU_ABS64         0000000000000000 elsewhere + 0
 ;> 0000000000002018  0000000500000003 R_AMDGPU_ABS64         0000000000000000 elsewhere + 0

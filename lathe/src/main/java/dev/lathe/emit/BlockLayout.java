@@ -63,8 +63,9 @@ public final class BlockLayout {
 
     /** The blocks that nothing leads to, and that remain for their labels, come last. */
     private static void setOrder(MachineFunction function, List<Block> reachable) {
-        List<Block> layout = new ArrayList<>(reachable);
-        if (layout.size() < function.blocks().size()) {
+        List<Block> layout = reachable;
+        if (reachable.size() < function.blocks().size()) {
+            layout = new ArrayList<>(reachable);
             for (Block block : function.blocks()) {
                 if (!BlockOrder.of(function).isReachable(block)) {
                     layout.add(block);

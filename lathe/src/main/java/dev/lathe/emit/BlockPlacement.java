@@ -13,6 +13,7 @@ import dev.lathe.target.InstructionEmitter;
 import dev.lathe.target.PassContext;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ final class BlockPlacement {
     private static final int DEEPEST_LOOP = 12;
 
     private static final class Chain {
-        final List<Block> blocks;
+        final Block[] blocks;
 
         /** The scope that last counted it. The rest holds within that scope. */
         int scope;
@@ -45,8 +46,16 @@ final class BlockPlacement {
         double waitingFrequency;
         double entryFrequency;
 
-        Chain(List<Block> blocks) {
+        Chain(Block... blocks) {
             this.blocks = blocks;
+        }
+
+        Block first() {
+            return blocks[0];
+        }
+
+        Block last() {
+            return blocks[blocks.length - 1];
         }
     }
 
@@ -66,7 +75,7 @@ final class BlockPlacement {
         frequencies = BlockFrequency.of(function);
         chains = new Chain[function.blockIdLimit()];
         for (Block block : loops.blocks()) {
-            chains[block.id()] = new Chain(List.of(block));
+            chains[block.id()] = new Chain(block);
         }
     }
 
@@ -80,20 +89,21 @@ final class BlockPlacement {
                     moveLatchLast(parts, loop);
                     Collections.rotate(parts, -bestCut(parts, loop));
                 }
-                Chain whole = new Chain(blocksOf(parts));
+                Chain whole = new Chain(blocksOf(parts, loop.blocks().size()));
                 for (Block block : whole.blocks) {
                     chains[block.id()] = whole;
                 }
             }
         }
-        return blocksOf(arrange(loops.blocks()));
+        return Arrays.asList(blocksOf(arrange(loops.blocks()), loops.blocks().size()));
     }
 
-    private static List<Block> blocksOf(List<Chain> parts) {
-        List<Block> blocks = new ArrayList<>(parts.size());
+    private static Block[] blocksOf(List<Chain> parts, int count) {
+        Block[] blocks = new Block[count];
+        int next = 0;
         for (Chain part : parts) {
-            for (int index = 0; index < part.blocks.size(); index++) {
-                blocks.add(part.blocks.get(index));
+            for (Block block : part.blocks) {
+                blocks[next++] = block;
             }
         }
         return blocks;
@@ -106,9 +116,7 @@ final class BlockPlacement {
         members.getFirst().entryFrequency = frequencies.frequency(blocks.getFirst());
         int firstUnplaced = 0;
         while (order.size() < members.size()) {
-            Chain next = order.isEmpty()
-                    ? null
-                    : bestSuccessor(order.getLast().blocks.getLast());
+            Chain next = order.isEmpty() ? null : bestSuccessor(order.getLast().last());
             next = next != null ? next : takeReady();
             while (next == null || next.placed) {
                 next = members.get(firstUnplaced++);
@@ -123,7 +131,7 @@ final class BlockPlacement {
         scope++;
         ready.clear();
         readyButCold.clear();
-        List<Chain> members = new ArrayList<>();
+        List<Chain> members = new ArrayList<>(blocks.size());
         for (Block block : blocks) {
             Chain chain = chains[block.id()];
             if (chain.scope != scope) {
@@ -147,8 +155,7 @@ final class BlockPlacement {
 
     private void place(Chain chain) {
         chain.placed = true;
-        for (int position = 0; position < chain.blocks.size(); position++) {
-            Block block = chain.blocks.get(position);
+        for (Block block : chain.blocks) {
             for (int index = 0; index < block.successorCount(); index++) {
                 Edge edge = block.successorEdge(index);
                 Chain target = chains[edge.to().id()];
@@ -180,10 +187,10 @@ final class BlockPlacement {
             }
             float frequency = frequencies.frequency(edge);
             // Nothing follows a way out of the function, so its other predecessors will lie near in any case.
-            float margin = target.blocks.getLast().successorCount() == 0 ? 1 : DOMINANCE;
+            float margin = target.last().successorCount() == 0 ? 1 : DOMINANCE;
             boolean available = target.waitingEdges == 0 || frequency > target.waitingFrequency * margin;
             // A loop that is entered in its middle is best kept near, but takes a jump wherever it lies.
-            double gain = target.blocks.getFirst() == edge.to() ? frequency : 0;
+            double gain = target.first() == edge.to() ? frequency : 0;
             if (available && gain > bestGain) {
                 best = target;
                 bestGain = gain;
@@ -210,9 +217,9 @@ final class BlockPlacement {
         for (int index = 1; index < parts.size() - 1; index++) {
             Chain part = parts.get(index);
             double gain = gainBetween(part, header)
-                    - gainBetween(parts.get(index - 1), part.blocks.getFirst())
-                    - gainBetween(part, parts.get(index + 1).blocks.getFirst())
-                    + gainBetween(parts.getLast(), part.blocks.getFirst());
+                    - gainBetween(parts.get(index - 1), part.first())
+                    - gainBetween(part, parts.get(index + 1).first())
+                    + gainBetween(parts.getLast(), part.first());
             if (gain > bestGain) {
                 best = index;
                 bestGain = gain;
@@ -223,7 +230,7 @@ final class BlockPlacement {
 
     /** What is saved if a block follows a chain. */
     private double gainBetween(Chain chain, Block next) {
-        Block last = chain.blocks.getLast();
+        Block last = chain.last();
         for (int index = 0; index < Math.min(last.successorCount(), 2); index++) {
             if (last.successor(index) == next) {
                 return fallThroughGain(last.successorEdge(index));
@@ -238,8 +245,8 @@ final class BlockPlacement {
         double bestGain = Double.NEGATIVE_INFINITY;
         Chain before = parts.getLast();
         for (int cut = 0; cut < parts.size(); cut++) {
-            Block top = parts.get(cut).blocks.getFirst();
-            double gain = gainAtEnds(top, before.blocks.getLast(), loop) - gainBetween(before, top);
+            Block top = parts.get(cut).first();
+            double gain = gainAtEnds(top, before.last(), loop) - gainBetween(before, top);
             if (gain > bestGain) {
                 best = cut;
                 bestGain = gain;

@@ -18,6 +18,7 @@ import dev.lathe.object.Symbol;
 import dev.lathe.object.TextFragment;
 import dev.lathe.object.TextOutput;
 import dev.lathe.object.elf.ElfWriter;
+import dev.lathe.support.ByteList;
 import dev.lathe.target.AddressSpace;
 import dev.lathe.target.CodeOptions;
 import dev.lathe.target.GlobalSymbols;
@@ -123,7 +124,8 @@ public final class ModuleEmitter implements ModuleOutput {
         if (asText) {
             writeText(withClosing(fragments), stream);
         } else {
-            ElfWriter.write(image(fragments), stream);
+            ByteList file = ElfWriter.write(image(fragments));
+            file.writeTo(stream, 0, file.size());
         }
     }
 
@@ -166,7 +168,7 @@ public final class ModuleEmitter implements ModuleOutput {
     }
 
     private Fragment closing(List<Fragment> fragments) {
-        Set<Symbol> referenced = new LinkedHashSet<>();
+        Set<Symbol> referenced = LinkedHashSet.newLinkedHashSet(module.globals().size());
         for (Fragment fragment : fragments) {
             referenced.addAll(fragment.references());
         }

@@ -15,9 +15,6 @@ import dev.lathe.object.Symbol;
 import dev.lathe.support.Bits;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.Target;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -75,21 +72,14 @@ public final class StackMapSection {
      * patchpoint, and otherwise 0.
      */
     public static int[] reservedBytes(Image image) {
-        ByteArrayOutputStream contents = new ByteArrayOutputStream();
-        try {
-            for (ImageSection section : image.sections()) {
-                if (section.description().equals(PATCH_SIZES)) {
-                    section.writeContents(contents);
-                }
+        byte[] contents = {};
+        for (ImageSection section : image.sections()) {
+            if (section.description().equals(PATCH_SIZES)) {
+                contents = section.contents();
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
-        int[] sizes = new int[contents.size() / Integer.BYTES];
-        ByteBuffer.wrap(contents.toByteArray())
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .asIntBuffer()
-                .get(sizes);
+        int[] sizes = new int[contents.length / Integer.BYTES];
+        ByteBuffer.wrap(contents).order(ByteOrder.LITTLE_ENDIAN).asIntBuffer().get(sizes);
         return sizes;
     }
 

@@ -5,7 +5,7 @@ import dev.lathe.object.Image;
 import dev.lathe.object.ImageSection;
 import dev.lathe.object.Section;
 import dev.lathe.object.elf.ElfWriter;
-import dev.lathe.object.elf.StubLibrary;
+import dev.lathe.object.elf.SharedObjectWriter;
 import dev.lathe.object.memory.ImageLayout;
 import dev.lathe.pipeline.Compilation;
 import dev.lathe.pipeline.Host;
@@ -14,10 +14,7 @@ import dev.lathe.pipeline.Report;
 import dev.lathe.pipeline.Settings;
 import dev.lathe.pipeline.SettingsSource;
 import dev.lathe.pipeline.Targets;
-import dev.lathe.support.ByteList;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -39,11 +36,16 @@ final class GdbInterface {
     private static final String NOTIFY = "__jit_debug_register_code";
     private static final String DESCRIPTOR = "__jit_debug_descriptor";
 
+    private static final String LIBRARY = """
+            @__jit_debug_descriptor = global { i32, i32, ptr, ptr } { i32 1, i32 0, ptr null, ptr null }
+            define void @__jit_debug_register_code() nounwind { ret void }
+            """;
+
     // The descriptor has a version and an action in its first word; the rest, and an entry, are words.
     private static final int ACTION = Integer.BYTES;
     private static final int CHANGED = Long.BYTES;
     private static final int FIRST = 2 * Long.BYTES;
-    private static final int DESCRIPTOR_SIZE = 3 * Long.BYTES;
+
     private static final int NEXT = 0;
     private static final int PREVIOUS = Long.BYTES;
     private static final int FILE = 2 * Long.BYTES;
@@ -68,37 +70,23 @@ final class GdbInterface {
     private GdbInterface() {}
 
     private static long load() {
-        ByteList descriptor = new ByteList();
-        descriptor.add(1, Integer.BYTES);
-        descriptor.addRepeated(0, DESCRIPTOR_SIZE - Integer.BYTES);
         try (Arena arena = Arena.ofConfined()) {
-            Image notify = emptyFunction();
-            ByteArrayOutputStream text = new ByteArrayOutputStream();
-            notify.sections().getFirst().writeContents(text);
-            ByteList code = new ByteList();
-            code.add(text.toByteArray());
             int closeOnExec = 1;
             int file =
                     (int) Natives.call(Natives.inC("memfd_create"), Natives.cString(arena, "lathe-gdb"), closeOnExec);
             // gdb opens it by the name that it was loaded under, so that must mean the same in another process.
             String path = "/proc/" + ProcessHandle.current().pid() + "/fd/" + file;
-            Files.write(
-                    Path.of(path),
-                    StubLibrary.write(
-                            notify.architecture(),
-                            Pages.SIZE,
-                            new StubLibrary.Export(NOTIFY, code),
-                            new StubLibrary.Export(DESCRIPTOR, descriptor)));
+            Files.write(Path.of(path), SharedObjectWriter.write(compileLibrary(), Pages.SIZE));
             return Natives.openLibrary(path);
         } catch (IOException unwritable) {
             return 0;
         }
     }
 
-    private static Image emptyFunction() {
+    private static Image compileLibrary() {
         Settings settings = ((SettingsSource) Compiler.create()).settings(Settings.Format.OBJECT, true);
         Settings.Machine host = new Settings.Machine(Objects.requireNonNull(Host.triple()), "", "", "");
-        byte[] text = "define void @notify() nounwind { ret void }".getBytes(StandardCharsets.UTF_8);
+        byte[] text = LIBRARY.getBytes(StandardCharsets.UTF_8);
         return Compilation.image(
                 Inputs.read("lathe-gdb", text, host), Targets.select(host, ""), settings, new Report());
     }
@@ -119,13 +107,8 @@ final class GdbInterface {
 
     /** The object file, in which each section that is loaded has its address. gdb applies the relocations itself. */
     private static byte[] objectFile(ImageLayout layout, long base) {
-        ByteArrayOutputStream stream = new ByteArrayOutputStream();
-        try {
-            ElfWriter.write(layout.image(), stream);
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
-        ByteBuffer file = ByteBuffer.wrap(stream.toByteArray()).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer file =
+                ByteBuffer.wrap(ElfWriter.write(layout.image()).toArray()).order(ByteOrder.LITTLE_ENDIAN);
         int header = (int) file.getLong(SECTION_HEADERS);
         for (ImageSection section : layout.image().sections()) {
             if (section.description().has(Section.ALLOCATE)) {

@@ -47,8 +47,7 @@ final class FragmentJoiner {
             settle(symbolOf(entry));
         }
         for (ImageSymbol symbol : named.values()) {
-            boolean defined = symbol.kind != ImageSymbol.Kind.UNDEFINED;
-            if (defined ? !isPrivate(symbol) : symbol.hasStatedBinding() && symbol.forward == null) {
+            if (isListedUnasked(symbol)) {
                 list(symbol);
             }
         }
@@ -67,7 +66,7 @@ final class FragmentJoiner {
         }
         for (Piece piece : fragment.pieces) {
             if (piece.leader != null) {
-                Objects.requireNonNull(piece.home).link = piece.leader.piece().home;
+                piece.home().link = piece.leader.piece().home();
             }
         }
         for (SymbolEntry entry : fragment.symbols) {
@@ -81,13 +80,13 @@ final class FragmentJoiner {
     private void place(Piece piece) {
         ImageSection section = sections.get(piece.section);
         if (section == null) {
-            section = new ImageSection(piece.section, sections.size());
+            section = new ImageSection(architecture, piece.section, sections.size());
             sections.put(piece.section, section);
         }
         if (section.description().type() == Section.Type.NOBITS && !piece.isAllZero()) {
             throw new InvalidInputException(null, "section '" + piece.section.name() + "' can hold only zeros");
         }
-        section.append(piece, architecture);
+        section.append(piece);
         if (piece.size > 0 && piece.section.has(Section.EXECUTE)) {
             mark(section, architecture.codeMark(), piece.start);
             for (SymbolEntry mark : piece.marks) {
@@ -117,10 +116,10 @@ final class FragmentJoiner {
 
     private void declare(SymbolEntry entry, ImageSymbol symbol) {
         entry.joined = symbol;
-        for (int index = 0; index < entry.attributes.size(); index++) {
-            symbol.describe(entry.attributes.get(index));
-        }
-        if (entry.size != null) {
+        entry.passAttributesTo(symbol);
+        if (entry.size != null && entry.size.isKnown()) {
+            symbol.size = entry.size.value();
+        } else if (entry.size != null) {
             sized.add(entry);
         }
         if (!entry.isDefined()) {
@@ -130,7 +129,7 @@ final class FragmentJoiner {
             throw new InvalidInputException(null, "symbol '" + symbol.name() + "' is already defined");
         }
         if (entry.piece != null) {
-            symbol.place(Objects.requireNonNull(entry.piece.home), entry.piece.start + entry.offset());
+            symbol.place(entry.piece.home(), entry.piece.start + entry.offset());
         } else if (entry.assigned != null) {
             symbol.assigned = entry.assigned;
             assignments.add(entry);
@@ -234,8 +233,7 @@ final class FragmentJoiner {
     private void resolveFixups(ImageSection section) {
         for (Piece piece : section.pieces()) {
             for (int index = 0; index < piece.unresolved.size(); index++) {
-                Fixup fixup = piece.unresolved.get(index);
-                resolve(fixup, section, piece.start + fixup.offset());
+                resolve(piece.unresolved.get(index), section);
             }
         }
     }
@@ -255,7 +253,8 @@ final class FragmentJoiner {
         }
     }
 
-    private void resolve(Fixup fixup, ImageSection section, long offset) {
+    private void resolve(Fixup fixup, ImageSection section) {
+        long offset = fixup.piece().start + fixup.offset();
         Term term = fixup.value;
         Address value = addressOf(term.symbol(), term.addend());
         if (term.base() == null) {
@@ -308,6 +307,14 @@ final class FragmentJoiner {
             fixup.keepAddend(addend, architecture);
         }
         section.relocations().add(new ImageSection.Relocation(offset, kind.relocation(), list(symbol), addend));
+    }
+
+    /** Whether a symbol belongs in the table even if no relocation names it. */
+    private static boolean isListedUnasked(ImageSymbol symbol) {
+        if (symbol.kind == ImageSymbol.Kind.UNDEFINED) {
+            return symbol.hasStatedBinding() && symbol.forward == null;
+        }
+        return !isPrivate(symbol);
     }
 
     private static boolean isPrivate(ImageSymbol symbol) {

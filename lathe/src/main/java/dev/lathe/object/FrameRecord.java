@@ -66,6 +66,7 @@ final class FrameRecord {
         places.add(place);
     }
 
+    /** Turns the steps into the program. */
     void encode() {
         long reached = start.offset();
         for (int index = 0; index < steps.size(); index++) {
@@ -76,6 +77,8 @@ final class FrameRecord {
             }
             encode(steps.get(index));
         }
+        steps.clear();
+        places.clear();
     }
 
     private void advance(long distance) {

@@ -1,6 +1,7 @@
 package dev.lathe.object;
 
 import dev.lathe.support.Bits;
+import dev.lathe.support.ByteList;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,7 @@ public final class ImageSection {
     /** A field that the linker fills, as the machine's ELF relocation of this type says. */
     public record Relocation(long offset, int type, ImageSymbol symbol, long addend) {}
 
-    private static final int ZEROS_AT_ONCE = 1 << 13;
+    private final Architecture architecture;
 
     private final int index;
     private final List<Piece> pieces = new ArrayList<>();
@@ -29,7 +30,8 @@ public final class ImageSection {
     /** The name of its last mark of code or data. */
     String lastMark = "";
 
-    ImageSection(Section description, int index) {
+    ImageSection(Architecture architecture, Section description, int index) {
+        this.architecture = architecture;
         this.description = description;
         this.index = index;
         start.kind = ImageSymbol.Kind.SECTION;
@@ -68,28 +70,24 @@ public final class ImageSection {
         return link;
     }
 
-    /** Writes its {@link #size} bytes. */
-    public void writeContents(java.io.OutputStream stream) throws java.io.IOException {
-        long written = 0;
-        for (Piece piece : pieces) {
-            writeZeros(stream, piece.start - written);
-            int from = 0;
-            for (Piece.Hole hole : piece.holes) {
-                piece.contents.writeTo(stream, from, hole.index());
-                writeZeros(stream, hole.size());
-                from = hole.index();
-            }
-            piece.contents.writeTo(stream, from, piece.contents.size());
-            written = piece.start + piece.size;
-        }
+    /** Its {@link #size} bytes, which must be few enough for an array. */
+    public byte[] contents() {
+        ByteList bytes = new ByteList(Math.toIntExact(size));
+        addTo(bytes);
+        return bytes.toArray();
     }
 
-    public static void writeZeros(java.io.OutputStream stream, long count) throws java.io.IOException {
-        if (count > 0) {
-            byte[] zeros = new byte[(int) Math.min(count, ZEROS_AT_ONCE)];
-            for (long left = count; left > 0; left -= zeros.length) {
-                stream.write(zeros, 0, (int) Math.min(left, zeros.length));
+    /** Adds its bytes. Code is padded so that one piece can run on into the next. */
+    public void addTo(ByteList file) {
+        int origin = file.size();
+        for (Piece piece : pieces) {
+            int gap = Math.toIntExact(origin + piece.start - file.size());
+            if (description.has(Section.EXECUTE)) {
+                architecture.addNops(file, gap);
+            } else {
+                file.addRepeated(0, gap);
             }
+            piece.addTo(file);
         }
     }
 
@@ -101,21 +99,14 @@ public final class ImageSection {
         return pieces;
     }
 
-    /** Puts a piece at the end. In code, the piece before it is padded so that it can run on into this one. */
-    void append(Piece piece, Architecture architecture) {
+    void append(Piece piece) {
         if ((piece.section.flags() & ~description.flags()) != 0) {
             description = description.withFlags(piece.section.flags());
         }
-        long offset = Bits.alignUp(size, piece.alignment);
-        if (offset > size && description.has(Section.EXECUTE)) {
-            Piece previous = pieces.getLast();
-            architecture.addNops(previous.contents, Math.toIntExact(offset - size));
-            previous.size += offset - size;
-        }
         piece.home = this;
-        piece.start = offset;
+        piece.start = Bits.alignUp(size, piece.alignment);
         pieces.add(piece);
-        size = offset + piece.size;
+        size = piece.start + piece.size;
         alignment = Math.max(alignment, piece.alignment);
     }
 }

@@ -12,20 +12,22 @@ public final class ObjectFragment implements Fragment {
 
     final List<FrameRecord> frames;
 
+    private final List<Symbol> references;
+
     ObjectFragment(List<Piece> pieces, List<SymbolEntry> symbols, List<FrameRecord> frames) {
         this.pieces = pieces;
         this.symbols = symbols;
         this.frames = frames;
-    }
-
-    @Override
-    public List<Symbol> references() {
-        List<Symbol> references = new ArrayList<>(symbols.size());
+        references = new ArrayList<>(symbols.size());
         for (SymbolEntry entry : symbols) {
             if (entry.referenced) {
                 references.add(entry.symbol);
             }
         }
+    }
+
+    @Override
+    public List<Symbol> references() {
         return references;
     }
 }

@@ -113,11 +113,7 @@ public final class ObjectOutput implements Output {
 
     @Override
     public void describe(Symbol symbol, SymbolAttribute attribute) {
-        SymbolEntry entry = entry(symbol);
-        if (entry.attributes.isEmpty()) {
-            entry.attributes = new ArrayList<>(3);
-        }
-        entry.attributes.add(attribute);
+        entry(symbol).describe(attribute);
     }
 
     @Override
@@ -127,7 +123,7 @@ public final class ObjectOutput implements Output {
 
     @Override
     public void common(Symbol symbol, long size, long alignment) {
-        if (entry(symbol).attributes.contains(SymbolAttribute.LOCAL)) {
+        if (entry(symbol).is(SymbolAttribute.LOCAL)) {
             Section before = section();
             switchTo(Section.named(".bss"));
             align(alignment);

@@ -4,6 +4,7 @@ import dev.lathe.support.ByteList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,11 +15,12 @@ final class Piece {
     /** Zeros from this many on are left out of the contents. */
     static final int LEAST_HOLE = 4096;
 
+    private static final long[] NO_SPANS = {0};
+
     /** Zeros that belong before the byte of the contents at {@code index}. */
-    record Hole(int index, long size) {}
+    private record Hole(int index, long size) {}
 
     final Section section;
-    final List<Hole> holes = new ArrayList<>();
 
     /** The fields that the fragment could not fill by itself, in order. */
     final List<Fixup> unresolved = new ArrayList<>();
@@ -42,11 +44,18 @@ final class Piece {
 
     long start;
 
+    private final List<Hole> holes = new ArrayList<>(0);
     private final List<Span> spans = new ArrayList<>();
     private final List<Fixup> fixups = new ArrayList<>();
+    /** For each count of spans from the first, their total size as last laid out. */
+    private long[] spanTotals = NO_SPANS;
 
     Piece(Section section) {
         this.section = section;
+    }
+
+    ImageSection home() {
+        return Objects.requireNonNull(home);
     }
 
     /** Puts a place at the present end. */
@@ -77,19 +86,22 @@ final class Piece {
     }
 
     long sizeOfSpans(int count) {
-        return count == 0 ? 0 : spans.get(count - 1).sizeSoFar;
+        return spanTotals[count];
     }
 
     /** Gives each place its offset, by the present sizes of the spans. */
     void layOut() {
-        long sizeSoFar = 0;
+        if (spanTotals.length <= spans.size()) {
+            spanTotals = new long[spans.size() + 1];
+        }
+        long total = 0;
         for (int index = 0; index < spans.size(); index++) {
             Span span = spans.get(index);
-            span.size = span.sizeAt(span.position + sizeSoFar);
-            sizeSoFar += span.size;
-            span.sizeSoFar = sizeSoFar;
+            span.size = span.sizeAt(span.position + total);
+            total += span.size;
+            spanTotals[index + 1] = total;
         }
-        size = contents.size() + sizeSoFar;
+        size = contents.size() + total;
     }
 
     /** Tells whether any span has grown. */
@@ -101,26 +113,41 @@ final class Piece {
         return grown;
     }
 
-    /** Writes the spans between the fixed bytes, and fills the fields whose values are known by now. */
+    /**
+     * Writes the spans between the fixed bytes, and fills the fields whose values are known by now. It then lets go of
+     * both, and so of most labels, since a piece lives until the whole module is done.
+     */
     void seal(Architecture architecture) {
         ByteList fixed = contents;
-        contents = new ByteList(fixed.size() + (int) Math.min(size - fixed.size(), LEAST_HOLE + spans.size() * 8L));
+        if (!spans.isEmpty()) {
+            contents = new ByteList(fixed.size() + (int) Math.min(size - fixed.size(), LEAST_HOLE + spans.size() * 8L));
+        }
         int copied = 0;
         int nextFixup = 0;
-        for (int index = 0; index <= spans.size(); index++) {
-            int end = index < spans.size() ? spans.get(index).position : fixed.size();
-            int shift = contents.size() - copied;
-            contents.add(fixed, copied, end);
-            copied = end;
-            while (nextFixup < fixups.size() && fixups.get(nextFixup).spansBefore == index) {
-                Fixup fixup = fixups.get(nextFixup++);
-                fixup.index = fixup.position + shift;
-                resolve(fixup);
-            }
-            if (index < spans.size()) {
-                spans.get(index).write(architecture);
-            }
+        for (int index = 0; index < spans.size(); index++) {
+            Span span = spans.get(index);
+            contents.add(fixed, copied, span.position);
+            copied = span.position;
+            nextFixup = resolveBefore(index, nextFixup, contents.size() - copied);
+            span.write(architecture);
         }
+        if (!spans.isEmpty()) {
+            contents.add(fixed, copied, fixed.size());
+        }
+        resolveBefore(spans.size(), nextFixup, contents.size() - fixed.size());
+        spans.clear();
+        fixups.clear();
+    }
+
+    /** Resolves the fields from {@code first} up to a span, whose bytes have moved by {@code shift}; gives the next. */
+    private int resolveBefore(int span, int first, int shift) {
+        int next = first;
+        while (next < fixups.size() && fixups.get(next).spansBefore == span) {
+            Fixup fixup = fixups.get(next++);
+            fixup.index = fixup.position + shift;
+            resolve(fixup);
+        }
+        return next;
     }
 
     private void resolve(Fixup fixup) {
@@ -129,6 +156,18 @@ final class Piece {
         } else {
             unresolved.add(fixup);
         }
+    }
+
+    /** Adds the final contents, with their holes filled. */
+    void addTo(ByteList file) {
+        int from = 0;
+        for (int index = 0; index < holes.size(); index++) {
+            Hole hole = holes.get(index);
+            file.add(contents, from, hole.index());
+            file.addRepeated(0, Math.toIntExact(hole.size()));
+            from = hole.index();
+        }
+        file.add(contents, from, contents.size());
     }
 
     /** Adds zeros to the final contents. */

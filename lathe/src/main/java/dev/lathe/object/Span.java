@@ -9,9 +9,6 @@ abstract sealed class Span extends Place {
     /** In bytes, as last laid out. */
     long size;
 
-    /** The total size of this span and those before it. */
-    long sizeSoFar;
-
     /** Its size if it starts at the given offset. */
     long sizeAt(long offset) {
         return size;

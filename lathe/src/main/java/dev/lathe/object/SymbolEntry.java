@@ -1,5 +1,6 @@
 package dev.lathe.object;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,8 @@ final class SymbolEntry extends Place {
     final boolean temporary;
 
     boolean referenced;
-    List<SymbolAttribute> attributes = List.of();
+    /** What was said of it, in order; null if nothing, as of most labels. */
+    private @Nullable List<SymbolAttribute> attributes;
 
     @Nullable
     Term assigned;
@@ -35,12 +37,28 @@ final class SymbolEntry extends Place {
         return piece != null || assigned != null || commonAlignment > 0;
     }
 
+    void describe(SymbolAttribute attribute) {
+        if (attributes == null) {
+            attributes = new ArrayList<>(3);
+        }
+        attributes.add(attribute);
+    }
+
+    boolean is(SymbolAttribute attribute) {
+        return attributes != null && attributes.contains(attribute);
+    }
+
+    void passAttributesTo(ImageSymbol joinedSymbol) {
+        for (int index = 0; attributes != null && index < attributes.size(); index++) {
+            joinedSymbol.describe(attributes.get(index));
+        }
+    }
+
     /** Whether references from a piece are sure to mean this fragment's label in that piece. */
     boolean isLocalLabelOf(Piece user) {
         return piece == user
-                && (attributes.isEmpty()
-                        || !(attributes.contains(SymbolAttribute.GLOBAL)
-                                || attributes.contains(SymbolAttribute.WEAK)
-                                || attributes.contains(SymbolAttribute.INDIRECT_FUNCTION)));
+                && !is(SymbolAttribute.GLOBAL)
+                && !is(SymbolAttribute.WEAK)
+                && !is(SymbolAttribute.INDIRECT_FUNCTION);
     }
 }

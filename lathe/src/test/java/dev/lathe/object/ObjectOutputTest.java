@@ -10,7 +10,6 @@ import dev.lathe.targets.x86.X86Target;
 import dev.lathe.testing.Commands;
 import dev.lathe.testing.TestTarget;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -107,6 +106,9 @@ class ObjectOutputTest {
         output.integer(1, 1);
         Image image = Image.join(MACHINE, "", List.of(output.finish()));
         assertThat(image.sections().getFirst().size()).isEqualTo((1L << 40) + 1);
+        assertThatThrownBy(() -> ElfWriter.write(image))
+                .isInstanceOf(CompileException.class)
+                .hasMessageContaining("2 GiB");
     }
 
     @Test
@@ -198,10 +200,8 @@ class ObjectOutputTest {
     }
 
     private Path write(List<ObjectFragment> fragments) throws IOException {
-        Path object = folder.resolve("ours.o");
-        try (OutputStream stream = new java.io.BufferedOutputStream(Files.newOutputStream(object))) {
-            ElfWriter.write(Image.join(MACHINE, "", fragments), stream);
-        }
-        return object;
+        return Files.write(
+                folder.resolve("ours.o"),
+                ElfWriter.write(Image.join(MACHINE, "", fragments)).toArray());
     }
 }

@@ -1,14 +1,16 @@
 package dev.lathe.object.elf;
 
+import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.object.Image;
 import dev.lathe.object.ImageSection;
 import dev.lathe.object.ImageSymbol;
 import dev.lathe.object.Section;
 import dev.lathe.object.SymbolAttribute;
+import dev.lathe.support.Bits;
 import dev.lathe.support.ByteList;
 import java.util.List;
 
-/** The header of a little-endian ELF file of 32 or 64 bits, and those of its sections. */
+/** Puts the sections of a little-endian ELF file of 32 or 64 bits between its header and theirs. */
 final class ElfHeaders {
     /** The section that holds the names of all sections. */
     static final int NAMES_SECTION = 1;
@@ -19,6 +21,8 @@ final class ElfHeaders {
     private static final int RELOCATABLE = 1;
     private static final int SHARED = 3;
     private static final int GNU_SYSTEM = 3;
+    /** A file is built in one array. */
+    private static final int LARGEST_FILE = Integer.MAX_VALUE - 8;
 
     private final Image image;
     private final List<FileSection> sections;
@@ -43,9 +47,34 @@ final class ElfHeaders {
         return sections.size() >= SymbolTable.FIRST_RESERVED_SECTION;
     }
 
-    /** A file with segments is a shared object, and their headers follow this one. Any other is relocatable. */
-    ByteList fileHeader(int segmentCount, long sectionHeadersOffset) {
-        ByteList header = new ByteList(fileHeaderSize());
+    /**
+     * The whole file, once the sections have their offsets. One with segments is a shared object, any other relocatable.
+     *
+     * @param inOrder the sections by rising offset
+     * @param end where the last of them ends
+     */
+    ByteList file(ByteList segments, List<FileSection> inOrder, long end) {
+        long headersOffset = Bits.alignUp(end, word);
+        long size = headersOffset + (long) sections.size() * sectionHeaderSize();
+        if (size > LARGEST_FILE) {
+            throw new UnsupportedInputException(null, "the output would be larger than 2 GiB");
+        }
+        ByteList file = new ByteList((int) size);
+        addFileHeader(file, segments.size() / SEGMENT_HEADER_SIZE, headersOffset);
+        file.add(segments, 0, segments.size());
+        for (FileSection section : inOrder) {
+            if (section.takesRoom() && section.size() > 0) {
+                section.addTo(file);
+            }
+        }
+        FileSection.padTo(file, headersOffset);
+        for (FileSection section : sections) {
+            addSectionHeader(file, section);
+        }
+        return file;
+    }
+
+    private void addFileHeader(ByteList header, int segmentCount, long sectionHeadersOffset) {
         header.add("\177ELF");
         header.add(word / Integer.BYTES);
         // Little-endian, version 1.
@@ -67,7 +96,6 @@ final class ElfHeaders {
         header.add(sectionHeaderSize(), Short.BYTES);
         header.add(hasManySections() ? 0 : sections.size(), Short.BYTES);
         header.add(NAMES_SECTION, Short.BYTES);
-        return header;
     }
 
     /** GNU's linker honours these only in a file that declares GNU's ABI. */
@@ -85,21 +113,17 @@ final class ElfHeaders {
         return false;
     }
 
-    ByteList sectionHeaders() {
-        ByteList headers = new ByteList(sections.size() * sectionHeaderSize());
-        for (FileSection section : sections) {
-            boolean holdsCount = section == sections.getFirst() && hasManySections();
-            headers.add(section.name, Integer.BYTES);
-            headers.add(section.type, Integer.BYTES);
-            headers.add(section.flags, word);
-            headers.add(section.address, word);
-            headers.add(section.offset, word);
-            headers.add(holdsCount ? sections.size() : section.size(), word);
-            headers.add(section.link, Integer.BYTES);
-            headers.add(section.info, Integer.BYTES);
-            headers.add(section.alignment, word);
-            headers.add(section.entrySize, word);
-        }
-        return headers;
+    private void addSectionHeader(ByteList headers, FileSection section) {
+        boolean holdsCount = section == sections.getFirst() && hasManySections();
+        headers.add(section.name, Integer.BYTES);
+        headers.add(section.type, Integer.BYTES);
+        headers.add(section.flags, word);
+        headers.add(section.address, word);
+        headers.add(section.offset, word);
+        headers.add(holdsCount ? sections.size() : section.size(), word);
+        headers.add(section.link, Integer.BYTES);
+        headers.add(section.info, Integer.BYTES);
+        headers.add(section.alignment, word);
+        headers.add(section.entrySize, word);
     }
 }

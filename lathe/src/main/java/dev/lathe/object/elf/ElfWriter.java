@@ -6,8 +6,6 @@ import dev.lathe.object.ImageSection;
 import dev.lathe.object.Section;
 import dev.lathe.support.Bits;
 import dev.lathe.support.ByteList;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,7 +15,7 @@ import java.util.Objects;
 import java.util.Set;
 
 /**
- * Writes an image as a little-endian ELF object of 32 or 64 bits, in one pass over the stream.
+ * Writes an image as a little-endian ELF object of 32 or 64 bits.
  *
  * <p>The sections are, in order: the null one, the names, the symbols, the groups, the image's own, their relocations,
  * and the wide section numbers if there are too many for 16 bits. The section headers come last.
@@ -57,10 +55,10 @@ public final class ElfWriter {
         relocationsPrefix = hasAddends ? ".rela" : ".rel";
     }
 
-    public static void write(Image image, OutputStream stream) throws IOException {
+    public static ByteList write(Image image) {
         ElfWriter writer = new ElfWriter(image);
         writer.collectSections();
-        writer.write(stream);
+        return writer.write();
     }
 
     private void collectSections() {
@@ -146,14 +144,10 @@ public final class ElfWriter {
 
     private void addRelocations(ImageSection contents, int number, SymbolTable symbols) {
         int entrySize = (hasAddends ? 3 : 2) * word;
-        int typeBits = word == Long.BYTES ? Integer.SIZE : Byte.SIZE;
+
         ByteList table = new ByteList(contents.relocations().size() * entrySize);
         for (ImageSection.Relocation relocation : contents.relocations()) {
-            table.add(relocation.offset(), word);
-            table.add((long) symbols.numberOf(relocation.symbol()) << typeBits | relocation.type(), word);
-            if (hasAddends) {
-                table.add(relocation.addend(), word);
-            }
+            addRelocation(table, relocation, symbols);
         }
         int name = sections.get(number).name - relocationsPrefix.length();
         FileSection section = add(
@@ -168,34 +162,25 @@ public final class ElfWriter {
         joinGroupOf(contents);
     }
 
-    private void write(OutputStream stream) throws IOException {
+    private void addRelocation(ByteList table, ImageSection.Relocation relocation, SymbolTable symbols) {
+        int typeBits = word == Long.BYTES ? Integer.SIZE : Byte.SIZE;
+        table.add(relocation.offset(), word);
+        table.add((long) symbols.numberOf(relocation.symbol()) << typeBits | relocation.type(), word);
+        if (hasAddends) {
+            table.add(relocation.addend(), word);
+        }
+    }
+
+    private ByteList write() {
         List<FileSection> real = sections.subList(1, sections.size());
         long end = headers.fileHeaderSize();
         for (FileSection section : real) {
             section.offset = Bits.alignUp(end, Math.min(section.alignment, LARGEST_FILE_ALIGNMENT));
             end = section.takesRoom() ? section.offset + section.size() : end;
-        }
-        long headersOffset = Bits.alignUp(end, word);
-        checkFits(headersOffset);
-        for (FileSection section : real) {
-            checkFits(section.size());
-        }
-        stream.write(headers.fileHeader(0, headersOffset).toArray());
-        long written = headers.fileHeaderSize();
-        for (FileSection section : real) {
-            if (section.takesRoom()) {
-                ImageSection.writeZeros(stream, section.offset - written);
-                section.writeTo(stream);
-                written = section.offset + section.size();
+            if (!Bits.fitsUnsigned(section.size(), word * Byte.SIZE)) {
+                throw new UnsupportedInputException(null, "the module is too large for a 32-bit object file");
             }
         }
-        ImageSection.writeZeros(stream, headersOffset - written);
-        stream.write(headers.sectionHeaders().toArray());
-    }
-
-    private void checkFits(long size) {
-        if (!Bits.fitsUnsigned(size, word * Byte.SIZE)) {
-            throw new UnsupportedInputException(null, "the module is too large for a 32-bit object file");
-        }
+        return headers.file(new ByteList(0), real, end);
     }
 }

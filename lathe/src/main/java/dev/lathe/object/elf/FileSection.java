@@ -3,8 +3,6 @@ package dev.lathe.object.elf;
 import dev.lathe.object.ImageSection;
 import dev.lathe.object.Section;
 import dev.lathe.support.ByteList;
-import java.io.IOException;
-import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A section of a file, whose contents are a section of the image or else a table. */
@@ -44,11 +42,17 @@ final class FileSection {
         return type != Section.Type.NOBITS.code();
     }
 
-    void writeTo(OutputStream stream) throws IOException {
+    /** Adds its bytes at its offset, after zeros. */
+    void addTo(ByteList file) {
+        padTo(file, offset);
         if (contents != null) {
-            contents.writeContents(stream);
+            contents.addTo(file);
         } else {
-            table.writeTo(stream, 0, table.size());
+            file.add(table, 0, table.size());
         }
+    }
+
+    static void padTo(ByteList file, long offset) {
+        file.addRepeated(0, Math.toIntExact(offset - file.size()));
     }
 }

@@ -27,7 +27,7 @@ final class SharedObjectLinks {
     private record LoadedWord(@Nullable ImageSection section, long offset, ImageSymbol symbol, long addend) {}
 
     private final Image image;
-    private final DynamicRelocations machine;
+
     private final Map<ImageSymbol, Long> slots = new HashMap<>();
     private final List<LoadedWord> loadedWords = new ArrayList<>();
 
@@ -36,9 +36,9 @@ final class SharedObjectLinks {
 
     long tableAddress;
 
-    SharedObjectLinks(Image image, DynamicRelocations machine) {
+    SharedObjectLinks(Image image) {
         this.image = image;
-        this.machine = machine;
+
         addresses = new long[image.sections().size()];
         for (ImageSymbol symbol : image.symbols()) {
             if (symbol.kind() == ImageSymbol.Kind.COMMON) {
@@ -52,8 +52,12 @@ final class SharedObjectLinks {
         }
     }
 
+    private DynamicRelocations machine() {
+        return (DynamicRelocations) image.architecture();
+    }
+
     private void examine(ImageSection section, ImageSection.Relocation relocation) {
-        DynamicRelocations.Field field = machine.fieldOf(relocation.type());
+        DynamicRelocations.Field field = machine().fieldOf(relocation.type());
         ImageSymbol symbol = relocation.symbol();
         if (field.throughTable()) {
             if (!slots.containsKey(symbol)) {
@@ -95,7 +99,9 @@ final class SharedObjectLinks {
                     word.offset + (word.section == null ? tableAddress : addresses[word.section.index()]), Long.BYTES);
             table.add(
                     number << Integer.SIZE
-                            | (isInFile(word.symbol) ? machine.baseRelocation() : machine.symbolRelocation()),
+                            | (isInFile(word.symbol)
+                                    ? machine().baseRelocation()
+                                    : machine().symbolRelocation()),
                     Long.BYTES);
             table.add(word.addend + (isForeign ? 0 : addressOf(word.symbol)), Long.BYTES);
         }
@@ -105,7 +111,7 @@ final class SharedObjectLinks {
     /** Fills the fields of a section, whose bytes lie at an offset of the file. */
     void apply(ImageSection section, byte[] file, long offset) {
         for (ImageSection.Relocation relocation : section.relocations()) {
-            DynamicRelocations.Field field = machine.fieldOf(relocation.type());
+            DynamicRelocations.Field field = machine().fieldOf(relocation.type());
             long target = field.throughTable()
                     ? tableAddress + Objects.requireNonNull(slots.get(relocation.symbol()))
                     : addressOf(relocation.symbol());

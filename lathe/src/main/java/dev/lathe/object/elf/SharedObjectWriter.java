@@ -8,15 +8,13 @@ import dev.lathe.object.ImageSymbol;
 import dev.lathe.object.Section;
 import dev.lathe.support.Bits;
 import dev.lathe.support.ByteList;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
 /**
- * Links one image into a 64-bit ELF shared object, which is what AMD's runtime loads as a code object.
+ * Links one image into a 64-bit ELF shared object, which is what AMD's runtime loads as a code object, and what
+ * gdb must find in a process that has a JIT.
  *
  * <p>There are three segments, each from a page of its own, and a loaded section's address is its offset in the file.
  *
@@ -28,7 +26,7 @@ import java.util.List;
  * </pre>
  */
 public final class SharedObjectWriter {
-    private static final int PAGE_SIZE = 4096;
+    private static final int CODE_OBJECT_PAGE_SIZE = 4096;
     private static final int FIRST_IMAGE_SECTION = 2;
     private static final int SYMBOL_SIZE = 24;
 
@@ -39,6 +37,10 @@ public final class SharedObjectWriter {
     private static final int SEGMENT_LOADED = 1;
     private static final int SEGMENT_DYNAMIC = 2;
     private static final int SEGMENT_NOTE = 4;
+    private static final int SEGMENT_STACK = 0x6474e551;
+    /** Three are loaded, and the others tell of {@code .dynamic} and the stack. */
+    private static final int SEGMENTS_BESIDE_NOTES = 5;
+
     private static final int MAY_EXECUTE = 1;
     private static final int MAY_WRITE = 2;
     private static final int MAY_READ = 4;
@@ -59,6 +61,7 @@ public final class SharedObjectWriter {
     private static final int WRITABLE = Section.ALLOCATE | Section.WRITE;
 
     private final Image image;
+    private final long pageSize;
     private final SharedObjectLinks links;
     private final StringTable names = new StringTable();
     private final List<FileSection> sections = new ArrayList<>();
@@ -73,21 +76,17 @@ public final class SharedObjectWriter {
     private final FileSection dynamic;
     private final FileSection symbols;
 
-    private SharedObjectWriter(Image image, DynamicRelocations machine) {
+    private SharedObjectWriter(Image image, long pageSize) {
         this.image = image;
-        links = new SharedObjectLinks(image, machine);
+        this.pageSize = pageSize;
+        links = new SharedObjectLinks(image);
         headers = new ElfHeaders(image, sections);
         add("", 0, 0, 0, 0);
         add(".strtab", FileSection.TYPE_STRINGS, 0, 1, 0).table = names.bytes();
         for (ImageSection contents : image.sections()) {
             Section description = contents.description();
-            add(
-                            description.name(),
-                            description.type().code(),
-                            description.flags() & (CODE | WRITABLE),
-                            contents.alignment(),
-                            0)
-                    .contents = contents;
+            int flags = description.flags() & (CODE | WRITABLE);
+            add(description.name(), description.type().code(), flags, contents.alignment(), 0).contents = contents;
         }
         dynamicSymbols = add(".dynsym", TYPE_DYNAMIC_SYMBOLS, READ_ONLY, Long.BYTES, SYMBOL_SIZE);
         dynamicNames = add(".dynstr", FileSection.TYPE_STRINGS, READ_ONLY, 1, 0);
@@ -110,11 +109,17 @@ public final class SharedObjectWriter {
         symbols.link = ElfHeaders.NAMES_SECTION;
     }
 
+    /** A code object. */
     public static byte[] write(Image image) {
-        if (!(image.architecture() instanceof DynamicRelocations machine)) {
+        if (!(image.architecture() instanceof DynamicRelocations)) {
             throw new UnsupportedInputException(null, "this target has no code objects");
         }
-        SharedObjectWriter writer = new SharedObjectWriter(image, machine);
+        return write(image, CODE_OBJECT_PAGE_SIZE);
+    }
+
+    /** An image may have relocations only if its architecture knows {@link DynamicRelocations}. */
+    public static byte[] write(Image image, long pageSize) {
+        SharedObjectWriter writer = new SharedObjectWriter(image, pageSize);
         if (writer.sections.size() >= SymbolTable.FIRST_RESERVED_SECTION) {
             throw new UnsupportedInputException(null, "the module has too many sections for a code object");
         }
@@ -189,13 +194,16 @@ public final class SharedObjectWriter {
         List<FileSection> notes = sections.stream()
                 .filter(section -> section.type == Section.Type.NOTE.code() && section.flags == READ_ONLY)
                 .toList();
-        long end = headers.fileHeaderSize() + (long) (4 + notes.size()) * ElfHeaders.SEGMENT_HEADER_SIZE;
+        long end = headers.fileHeaderSize()
+                + (long) (SEGMENTS_BESIDE_NOTES + notes.size()) * ElfHeaders.SEGMENT_HEADER_SIZE;
         end = placeSegment(READ_ONLY, MAY_READ, 0, end);
-        end = Bits.alignUp(end, PAGE_SIZE);
+        end = Bits.alignUp(end, pageSize);
         end = placeSegment(CODE, MAY_READ | MAY_EXECUTE, end, end);
-        end = Bits.alignUp(end, PAGE_SIZE);
+        end = Bits.alignUp(end, pageSize);
         end = placeSegment(WRITABLE, MAY_READ | MAY_WRITE, end, end);
         addSegment(SEGMENT_DYNAMIC, MAY_READ | MAY_WRITE, dynamic.address, dynamic.size(), dynamic.size(), Long.BYTES);
+        // Without this, loading the file would make every stack executable.
+        addSegment(SEGMENT_STACK, MAY_READ | MAY_WRITE, 0, 0, 0, 0);
         for (FileSection note : notes) {
             addSegment(SEGMENT_NOTE, MAY_READ, note.address, note.size(), note.size(), Integer.BYTES);
         }
@@ -210,7 +218,7 @@ public final class SharedObjectWriter {
     private long placeSegment(int kind, int permissions, long start, long firstFree) {
         long fileEnd = place(kind, true, firstFree);
         long memoryEnd = place(kind, false, fileEnd);
-        addSegment(SEGMENT_LOADED, permissions, start, fileEnd - start, memoryEnd - start, PAGE_SIZE);
+        addSegment(SEGMENT_LOADED, permissions, start, fileEnd - start, memoryEnd - start, pageSize);
         return kind == WRITABLE ? fileEnd : memoryEnd;
     }
 
@@ -227,10 +235,10 @@ public final class SharedObjectWriter {
     }
 
     /** 0 for a section that is not loaded. */
-    private static int kindOf(FileSection section) {
+    private int kindOf(FileSection section) {
         if ((section.flags & Section.ALLOCATE) == 0) {
             return 0;
-        } else if (section.flags == (CODE | WRITABLE) || section.alignment > PAGE_SIZE) {
+        } else if (section.flags == (CODE | WRITABLE) || section.alignment > pageSize) {
             throw new UnsupportedInputException(
                     null, "a code object has no writable code, and aligns nothing to more than a page");
         }
@@ -251,38 +259,15 @@ public final class SharedObjectWriter {
                 image, image.sourceFile(), image.symbols(), names, FIRST_IMAGE_SECTION, links.addresses);
         symbols.table = all.entries();
         symbols.info = all.localCount();
-        long headersOffset = Bits.alignUp(place(0, true, loadedEnd), Long.BYTES);
-        if (headersOffset > Integer.MAX_VALUE / 2) {
-            throw new UnsupportedInputException(null, "the module is too large for a code object");
-        }
-        ByteArrayOutputStream stream = new ByteArrayOutputStream();
-        stream.writeBytes(headers.fileHeader(segments.size() / ElfHeaders.SEGMENT_HEADER_SIZE, headersOffset)
-                .toArray());
-        stream.writeBytes(segments.toArray());
-        try {
-            writeSections(stream, headersOffset);
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
-        stream.writeBytes(headers.sectionHeaders().toArray());
-        byte[] file = stream.toByteArray();
+        long end = place(0, true, loadedEnd);
+        List<FileSection> inOrder = new ArrayList<>(sections);
+        inOrder.sort(Comparator.comparingLong(section -> section.offset));
+        byte[] file = headers.file(segments, inOrder, end).toArray();
         for (FileSection section : sections) {
             if (section.contents != null) {
                 links.apply(section.contents, file, section.offset);
             }
         }
         return file;
-    }
-
-    private void writeSections(ByteArrayOutputStream stream, long end) throws IOException {
-        List<FileSection> inOrder = new ArrayList<>(sections);
-        inOrder.sort(Comparator.comparingLong(section -> section.offset));
-        for (FileSection section : inOrder) {
-            if (section.takesRoom()) {
-                ImageSection.writeZeros(stream, section.offset - stream.size());
-                section.writeTo(stream);
-            }
-        }
-        ImageSection.writeZeros(stream, end - stream.size());
     }
 }

@@ -1,4 +1,4 @@
-/** Writes an {@link dev.lathe.object.Image} as a relocatable ELF file. */
+/** Writes an {@link dev.lathe.object.Image} as an ELF file: a relocatable object, or a shared one. */
 @NullMarked
 package dev.lathe.object.elf;
 

@@ -5,9 +5,6 @@ import dev.lathe.object.ImageSection;
 import dev.lathe.object.ImageSymbol;
 import dev.lathe.object.Section;
 import dev.lathe.object.SymbolAttribute;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 
 /** Writes an image as its {@link ImageLayout} says, and applies its relocations for one address. */
@@ -35,7 +32,7 @@ public final class ImageLinker {
     public void writeTo(ByteBuffer memory) {
         for (ImageSection section : layout.image().sections()) {
             if (ImageLayout.isLoaded(section) && section.description().type() != Section.Type.NOBITS) {
-                copy(section, memory.position((int) layout.offsetOf(section)));
+                memory.put((int) layout.offsetOf(section), section.contents());
                 section.relocations().forEach(relocation -> apply(relocation, layout.offsetOf(section), memory));
             }
         }
@@ -85,24 +82,6 @@ public final class ImageLinker {
         if (!layout.rules().apply(memory, offset, relocation.type(), base + offset, target + relocation.addend())) {
             throw new UnsupportedInputException(
                     null, "'" + symbol.name() + "' is too far away for a relative reference");
-        }
-    }
-
-    private static void copy(ImageSection section, ByteBuffer memory) {
-        try {
-            section.writeContents(new OutputStream() {
-                @Override
-                public void write(int value) {
-                    memory.put((byte) value);
-                }
-
-                @Override
-                public void write(byte[] bytes, int from, int length) {
-                    memory.put(bytes, from, length);
-                }
-            });
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
         }
     }
 }
