@@ -24,16 +24,16 @@ public sealed interface Compiler permits ConfiguredCompiler {
     /** {@return a copy for a target, such as {@code x86_64-linux-gnu}, whatever a module names} */
     Compiler withTarget(String triple);
 
-    /** {@return a copy for a processor, as {@code -mcpu} names it; {@code native} is this computer's} */
+    /** {@return a copy for a processor, as {@code -mcpu} names it; {@code native} is this computer's} A function that names its own keeps it. */
     Compiler withProcessor(String processor);
 
-    /** {@return a copy with features turned on or off, as in {@code +avx2,-fma}} */
+    /** {@return a copy with features turned on or off, as in {@code +avx2,-fma}} Unknown ones are ignored. */
     Compiler withFeatures(String features);
 
     /** {@return a copy whose code can be loaded at any address, or only at a fixed one} */
     Compiler withPositionIndependence(boolean positionIndependent);
 
-    /** {@return a copy that keeps a frame pointer in every function that does not say otherwise, or in none} */
+    /** {@return a copy that keeps a frame pointer in every function, or only where it must} A function may say otherwise. */
     Compiler withFramePointers(boolean keeps);
 
     /** {@return a copy that checks its own work after every pass, at several times the cost, or does not} */

@@ -116,10 +116,10 @@ record ConfiguredCompiler(
                 code.level(),
                 code.positionIndependent() || inProcess,
                 framePointer,
-                false,
-                false,
-                inProcess,
-                false,
+                /* functionSections= */ false,
+                /* dataSections= */ false,
+                /* trapsOnUnreachable= */ inProcess,
+                /* intelSyntax= */ false,
                 code.verifies(),
                 inProcess);
         int count = threads != 0 ? threads : Runtime.getRuntime().availableProcessors();

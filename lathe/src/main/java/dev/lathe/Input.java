@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 
 /** A module to compile: LLVM IR as text or bitcode, or one from a builder. It is immutable and may be used again. */
 public sealed interface Input permits BytesInput, BuiltInput {
@@ -26,6 +27,6 @@ public sealed interface Input permits BytesInput, BuiltInput {
 
     /** {@return a module from a builder} */
     static Input of(BuiltModule module) {
-        return new BuiltInput((ModuleSource) module);
+        return new BuiltInput((ModuleSource) Objects.requireNonNull(module));
     }
 }

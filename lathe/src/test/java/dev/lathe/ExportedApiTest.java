@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.regex.Matcher;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -26,13 +26,13 @@ import org.junit.jupiter.api.Test;
 final class ExportedApiTest {
     private static final Path SOURCES = Path.of("src/main/java");
     private static final Path PROMISED = Path.of("src/test/api.txt");
+    private static final Pattern EXPORT = Pattern.compile("exports ([\\w.]+);");
 
     @Test
     void exportsExactlyWhatIsPromised() throws IOException, ClassNotFoundException {
         List<String> exported = new ArrayList<>();
-        for (Matcher export = Pattern.compile("exports ([\\w.]+);")
-                        .matcher(Files.readString(SOURCES.resolve("module-info.java")));
-                export.find(); ) {
+        String module = Files.readString(SOURCES.resolve("module-info.java"));
+        for (MatchResult export : EXPORT.matcher(module).results().toList()) {
             describePackage(export.group(1), exported);
         }
         Collections.sort(exported);
@@ -48,10 +48,8 @@ final class ExportedApiTest {
             for (String file : files.map(path -> path.getFileName().toString())
                     .filter(file -> file.matches("\\w+\\.java"))
                     .toList()) {
-                describe(
-                        Class.forName(
-                                name + "." + file.replace(".java", ""), false, ExportedApiTest.class.getClassLoader()),
-                        lines);
+                String type = name + "." + file.replace(".java", "");
+                describe(Class.forName(type, false, ExportedApiTest.class.getClassLoader()), lines);
             }
         }
     }
@@ -60,23 +58,20 @@ final class ExportedApiTest {
         if (!Modifier.isPublic(type.getModifiers())) {
             return;
         }
-        lines.add(type.getName() + ": " + type.toGenericString()
-                + (type.getSuperclass() == null
-                        ? ""
-                        : " extends " + type.getSuperclass().getName()));
-        Arrays.stream(type.getDeclaredConstructors())
-                .filter(ExportedApiTest::isVisible)
-                .map(Constructor::toGenericString)
-                .forEach(text -> lines.add(type.getName() + ": " + text));
-        Arrays.stream(type.getDeclaredMethods())
-                .filter(ExportedApiTest::isVisible)
-                .map(Method::toGenericString)
-                .forEach(text -> lines.add(type.getName() + ": " + text));
-        Arrays.stream(type.getDeclaredFields())
-                .filter(ExportedApiTest::isVisible)
-                .map(Field::toGenericString)
-                .forEach(text -> lines.add(type.getName() + ": " + text));
+        Class<?> parent = type.getSuperclass();
+        String prefix = type.getName() + ": ";
+        lines.add(prefix + type.toGenericString() + (parent == null ? "" : " extends " + parent.getName()));
+        Stream.of(
+                        visible(type.getDeclaredConstructors()).map(Constructor::toGenericString),
+                        visible(type.getDeclaredMethods()).map(Method::toGenericString),
+                        visible(type.getDeclaredFields()).map(Field::toGenericString))
+                .flatMap(members -> members)
+                .forEach(member -> lines.add(prefix + member));
         Arrays.stream(type.getDeclaredClasses()).forEach(nested -> describe(nested, lines));
+    }
+
+    private static <T extends Member> Stream<T> visible(T[] members) {
+        return Arrays.stream(members).filter(ExportedApiTest::isVisible);
     }
 
     private static boolean isVisible(Member member) {

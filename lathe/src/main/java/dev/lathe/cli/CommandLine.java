@@ -1,8 +1,5 @@
 package dev.lathe.cli;
 
-import dev.lathe.pipeline.Settings;
-import dev.lathe.target.CodeOptions;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -13,71 +10,72 @@ import java.util.Map;
 final class CommandLine {
     static final String STANDARD_STREAM = "-";
 
-    private static final int MOST_THREADS = 1024;
-
-    private final Map<Flag, String> values = new HashMap<>();
-    private final List<String> inputs = new ArrayList<>();
+    private final Command command;
+    private final Map<Flag, List<String>> values = new HashMap<>();
+    private final List<String> operands = new ArrayList<>();
 
     CommandLine(List<String> arguments) throws UsageException {
-        Iterator<String> rest = arguments.iterator();
+        command = Command.of(arguments);
+        Iterator<String> rest = arguments.listIterator(command == Command.RUN ? 1 : 0);
         boolean flagsEnded = false;
         while (rest.hasNext()) {
             String argument = rest.next();
             if (flagsEnded || !argument.startsWith("-") || argument.equals(STANDARD_STREAM)) {
-                inputs.add(argument);
+                operands.add(argument);
+                // What follows the program is its own.
+                flagsEnded |= command == Command.RUN;
             } else if (argument.equals("--")) {
                 flagsEnded = true;
             } else {
                 parseFlag(argument, rest);
             }
         }
-        if (inputs.isEmpty()) {
-            inputs.add(STANDARD_STREAM);
-        }
-        for (Flag file : List.of(Flag.OUTPUT, Flag.PRINT_HTML)) {
-            if (inputs.size() > 1 && !isSet(Flag.LINK) && has(file)) {
-                throw new UsageException(
-                        "-" + file.spelling + " names one file, but there are several inputs; -link would join them");
-            }
-        }
-        if (isSet(Flag.LINK) && has(Flag.RUN_PASS)) {
-            throw new UsageException("-link joins LLVM IR, but -run-pass reads machine IR");
-        }
     }
 
     private void parseFlag(String argument, Iterator<String> rest) throws UsageException {
         String text = argument.substring(argument.startsWith("--") ? 2 : 1);
-        if (text.startsWith("global-isel") || text.startsWith("fast-isel")) {
-            return;
-        }
         if (text.length() == 2 && text.startsWith("O")) {
             text = "O=" + text.substring(1);
         }
         int equals = text.indexOf('=');
-        Flag flag = Flag.named(equals < 0 ? text : text.substring(0, equals));
-        if (flag == null) {
-            throw new UsageException("unknown flag '" + argument + "'; --help lists them");
+        String name = equals < 0 ? text : text.substring(0, equals);
+        Flag flag = Flag.named(name);
+        if (flag == null && choosesSelector(name)) {
+            return;
         }
-        String value;
-        if (equals >= 0) {
-            value = text.substring(equals + 1);
-        } else if (flag.isSwitch()) {
-            value = "true";
-        } else if (rest.hasNext()) {
-            value = rest.next();
-        } else {
-            throw new UsageException("-" + flag.spelling + " needs a value");
+        if (flag == null || !command.takes(flag)) {
+            throw new UsageException("unknown flag '" + argument + "'; " + command.adviceOn(name));
         }
-        if (!flag.accepts(value)) {
-            String choices = flag.isSwitch() ? "true|false" : flag.value;
-            throw new UsageException("-" + flag.spelling + " takes " + choices + ", not '" + value + "'");
+        String value = equals < 0 ? separateValue(flag, rest) : text.substring(equals + 1);
+        flag.check(value);
+        if (!has(flag)) {
+            values.put(flag, new ArrayList<>());
         }
-        boolean addsUp = flag.value.contains(",") && has(flag);
-        values.put(flag, addsUp ? values.get(flag) + "," + value : value);
+        all(flag).add(value);
     }
 
-    List<String> inputs() {
-        return inputs;
+    /** llc has three selectors and a family of flags for choosing among them. Lathe has one. */
+    private static boolean choosesSelector(String name) {
+        return name.startsWith("global-isel") || name.startsWith("fast-isel");
+    }
+
+    private static String separateValue(Flag flag, Iterator<String> rest) throws UsageException {
+        if (flag.isSwitch()) {
+            return "true";
+        }
+        if (!rest.hasNext()) {
+            throw new UsageException("-" + flag.spelling + " needs a value");
+        }
+        return rest.next();
+    }
+
+    Command command() {
+        return command;
+    }
+
+    /** The arguments that are no flags. */
+    List<String> operands() {
+        return operands;
     }
 
     boolean has(Flag flag) {
@@ -90,97 +88,34 @@ final class CommandLine {
 
     /** Empty if the flag is not given. */
     String value(Flag flag) {
-        return values.getOrDefault(flag, "");
+        return valueOr(flag, "");
     }
 
-    private List<String> list(Flag flag) {
-        return value(flag).isEmpty() ? List.of() : List.of(value(flag).split(",", -1));
+    String valueOr(Flag flag, String absent) {
+        return has(flag) ? all(flag).getLast() : absent;
     }
 
-    Settings settings() throws UsageException {
-        return new Settings(
-                new Settings.Machine(
-                        value(Flag.TRIPLE),
-                        value(Flag.ARCHITECTURE),
-                        value(Flag.PROCESSOR),
-                        value(Flag.FEATURES),
-                        value(Flag.TARGET_ABI),
-                        value(Flag.FLOAT_ABI)),
-                new CodeOptions(
-                        Integer.parseInt(values.getOrDefault(Flag.LEVEL, "2")),
-                        value(Flag.RELOCATION_MODEL).equals("pic"),
-                        values.getOrDefault(Flag.FRAME_POINTER, "none"),
-                        isSet(Flag.FUNCTION_SECTIONS),
-                        isSet(Flag.DATA_SECTIONS),
-                        isSet(Flag.TRAP_UNREACHABLE),
-                        value(Flag.SYNTAX).equals("intel"),
-                        isSet(Flag.VERIFY),
-                        /* inProcess= */ false,
-                        value(Flag.PATCHPOINT_LIVENESS).isEmpty() || isSet(Flag.PATCHPOINT_LIVENESS),
-                        Integer.parseInt(values.getOrDefault(Flag.DWARF_VERSION, "0"))),
-                format(),
-                threads(),
-                new Settings.Inspection(
-                        isSet(Flag.PRINT_AFTER_ALL),
-                        list(Flag.PRINT_AFTER),
-                        value(Flag.STOP_AFTER),
-                        list(Flag.RUN_PASS),
-                        isSet(Flag.TIME_PASSES),
-                        has(Flag.PRINT_HTML),
-                        chosenFunctions()),
-                null);
+    /** The value of each occurrence. */
+    List<String> all(Flag flag) {
+        return values.getOrDefault(flag, List.of());
     }
 
-    /** A name in a module is bytes, which are taken to be UTF-8. */
-    private List<String> chosenFunctions() {
-        List<String> names = new ArrayList<>();
-        for (String name : list(Flag.FILTER_FUNCTIONS)) {
-            names.add(new String(name.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1));
-        }
-        return names;
-    }
-
-    private Settings.Format format() {
-        return switch (values.getOrDefault(Flag.FILE_TYPE, "asm")) {
-            case "asm" -> Settings.Format.ASSEMBLY;
-            case "hsaco" -> Settings.Format.CODE_OBJECT;
-            default -> Settings.Format.OBJECT;
-        };
-    }
-
-    private int threads() throws UsageException {
-        if (!has(Flag.THREADS)) {
-            return Runtime.getRuntime().availableProcessors();
-        }
-        String complaint = "-threads takes a number from 1 to " + MOST_THREADS + ", not '" + value(Flag.THREADS) + "'";
-        try {
-            int threads = Integer.parseInt(value(Flag.THREADS));
-            if (threads < 1 || threads > MOST_THREADS) {
-                throw new UsageException(complaint);
+    /** The items between commas, of all occurrences. */
+    List<String> list(Flag flag) {
+        List<String> items = new ArrayList<>();
+        for (String value : all(flag)) {
+            if (!value.isEmpty()) {
+                items.addAll(List.of(value.split(",", -1)));
             }
-            return threads;
-        } catch (NumberFormatException e) {
-            throw new UsageException(complaint);
         }
+        return items;
     }
 
-    /** Where the output for an input goes: as llc has it, {@code a.ll} gives {@code a.s} or {@code a.o}. */
-    String outputFor(String input) {
-        if (has(Flag.OUTPUT)) {
-            return value(Flag.OUTPUT);
-        }
-        if (input.equals(STANDARD_STREAM) || has(Flag.RUN_PASS)) {
-            return STANDARD_STREAM;
-        }
-        String stem = input.endsWith(".ll") || input.endsWith(".bc") ? input.substring(0, input.length() - 3) : input;
-        if (has(Flag.STOP_AFTER)) {
-            return stem + ".mir";
-        }
-        return stem
-                + switch (format()) {
-                    case ASSEMBLY -> ".s";
-                    case OBJECT -> ".o";
-                    case CODE_OBJECT -> ".hsaco";
-                };
+    int optimizationLevel() {
+        return Integer.parseInt(valueOr(Flag.LEVEL, "2"));
+    }
+
+    String features() {
+        return String.join(",", list(Flag.FEATURES));
     }
 }

@@ -29,8 +29,8 @@ final class FileAccess {
             try (InputStream stream = new FileInputStream(name)) {
                 return readWhole(stream, new File(name).length());
             }
-        } catch (IOException e) {
-            throw new UsageException("cannot read '" + name + "': " + reasonOf(e));
+        } catch (IOException failure) {
+            throw new UsageException("cannot read '" + name + "': " + reasonOf(failure));
         }
     }
 
@@ -62,13 +62,13 @@ final class FileAccess {
                 return;
             }
             File file = new File(name);
-            if (name.isEmpty() || (file.exists() && !file.isFile())) {
+            if (isSpecial(name)) {
                 writeInPlace(file, bytes);
             } else {
                 replace(file.getCanonicalFile(), bytes);
             }
-        } catch (IOException e) {
-            throw new UsageException("cannot write '" + name + "': " + reasonOf(e));
+        } catch (IOException failure) {
+            throw new UsageException("cannot write '" + name + "': " + reasonOf(failure));
         }
     }
 
@@ -91,14 +91,28 @@ final class FileAccess {
         }
     }
 
-    /** Whether two names lead to one ordinary file. */
-    static boolean areSame(String one, String other) {
+    /** Whether a name means a device, a pipe or an open descriptor, which renaming another file would not reach. */
+    private static boolean isSpecial(String name) {
+        File file = new File(name);
+        return name.isEmpty()
+                || name.startsWith("/dev/std")
+                || name.startsWith("/dev/fd/")
+                || name.startsWith("/proc/")
+                || (file.exists() && !file.isFile());
+    }
+
+    /** The same for all names of one ordinary file, whether or not it exists yet. It is empty for anything else. */
+    static String identityOf(String name) {
         try {
-            return new File(one).isFile()
-                    && new File(one).getCanonicalPath().equals(new File(other).getCanonicalPath());
-        } catch (IOException e) {
-            return false;
+            return name.equals(CommandLine.STANDARD_STREAM) || isSpecial(name) ? "" : new File(name).getCanonicalPath();
+        } catch (IOException _) {
+            return "";
         }
+    }
+
+    /** What diagnostics call an input. */
+    static String displayName(String input) {
+        return input.equals(CommandLine.STANDARD_STREAM) ? "<stdin>" : input;
     }
 
     /** The JDK says {@code name (reason)}, and the name may be that of the temporary file. */

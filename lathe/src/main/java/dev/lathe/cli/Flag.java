@@ -37,18 +37,22 @@ enum Flag {
     RUN_PASS("run-pass", "PASS,...", "Read machine IR, run these passes on it, and write it"),
     TIME_PASSES("time-passes", "", "Print the time that each pass took"),
     STATISTICS("stats", "", "Print what the passes counted"),
+    LOAD("load", "LIBRARY", "Look for undefined symbols in this shared library too; may be repeated"),
+    GDB("gdb", "", "Show the code to gdb, through its JIT interface"),
+    PERF_MAP("perf-map", "", "Name the functions for perf, in /tmp/perf-PID.map"),
     HELP("help", "", "Print this text"),
     VERSION("version", "", "Print the version and the targets"),
 
     // Scripts pass this. Only the values that say what Lathe does anyway are accepted.
     CODE_MODEL("code-model", "small|default", ""),
     // These do not change what the code does.
-
-    VERBOSE_ASSEMBLY("asm-verbose", "", "");
+    VERBOSE_ASSEMBLY("asm-verbose", "", ""),
+    GLOBAL_SELECTOR_ABORT("global-isel-abort", "N", ""),
+    FAST_SELECTOR_ABORT("fast-isel-abort", "N", "");
 
     final String spelling;
     /** A placeholder, or the choices with bars between them. */
-    final String value;
+    private final String value;
 
     private final String description;
 
@@ -71,31 +75,20 @@ enum Flag {
         return value.isEmpty();
     }
 
-    boolean accepts(String given) {
+    void check(String given) throws UsageException {
         String choices = isSwitch() ? "true|false|1|0" : value;
-        return !choices.contains("|") || List.of(choices.split("\\|", -1)).contains(given);
+        if (choices.contains("|") && !List.of(choices.split("\\|", -1)).contains(given)) {
+            throw new UsageException("-" + spelling + " takes " + choices + ", not '" + given + "'");
+        }
+        // llc would list the names. Taking this for one would wait for standard input.
+        if ((this == PROCESSOR || this == FEATURES) && given.equals("help")) {
+            throw new UsageException("-" + spelling + " has no help; docs/targets.md leads to each target's names");
+        }
     }
 
-    static String help() {
-        StringBuilder text = new StringBuilder("""
-                Usage: lathe [FLAG...] [FILE...]
-                       lathe run FILE [ARGUMENT...]
-
-                Compiles LLVM IR (.ll or .bc) to assembly or to an object file. With no FILE, or '-', it reads
-                standard input. A flag takes one or two dashes, and its value after '=' or a space.
-                'run' loads a module into this process instead, and calls its main.
-
-                """);
-        for (Flag flag : values()) {
-            if (!flag.description.isEmpty()) {
-                String usage = "-" + flag.spelling + (flag.isSwitch() ? "" : "=" + flag.value);
-                text.append("  ")
-                        .append(usage)
-                        .append("\n        ")
-                        .append(flag.description)
-                        .append('\n');
-            }
-        }
-        return text.toString();
+    /** Its lines in {@code --help}. */
+    String help() {
+        String usage = "-" + spelling + (isSwitch() ? "" : "=" + value);
+        return description.isEmpty() ? "" : "  " + usage + "\n        " + description + "\n";
     }
 }

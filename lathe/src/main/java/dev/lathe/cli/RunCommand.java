@@ -5,107 +5,82 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.lathe.Compiler;
 import dev.lathe.Input;
-import dev.lathe.diagnostic.CompileException;
-import dev.lathe.diagnostic.InternalFaultException;
+import dev.lathe.diagnostic.InvalidInputException;
 import dev.lathe.jit.Jit;
 import dev.lathe.jit.LoadException;
 import dev.lathe.jit.LoadedModule;
-import java.io.IOException;
 import java.io.PrintStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
-/** {@code lathe run [FLAGS] FILE [ARGS...]}: loads a module into this process and runs its {@code main}. */
+/** {@code lathe run [FLAG...] FILE [ARGUMENT...]}: loads a module into this process and runs its {@code main}. */
 @SuppressWarnings("restricted")
 final class RunCommand {
-    private static final String USAGE =
-            "usage: lathe run [-O0..-O3] [-mcpu=NAME] [-mattr=LIST] [-load=LIBRARY]... [-gdb] [-perf-map] FILE [ARGS...]";
     private static final long STACK_BYTES = 1L << 30;
 
-    private Compiler compiler = Compiler.create();
-    private final List<String> libraries = new ArrayList<>();
+    private final CommandLine line;
+    private final FileAccess files;
+    private final PrintStream err;
 
-    private boolean showsGdb;
-    private boolean writesPerfMap;
-
-    private RunCommand() {}
+    RunCommand(CommandLine line, FileAccess files, PrintStream err) {
+        this.line = line;
+        this.files = files;
+        this.err = err;
+    }
 
     /** Returns only if the program could not be started; otherwise the process ends through C's {@code exit}. */
-    static int run(List<String> arguments, PrintStream errors) {
-        RunCommand command = new RunCommand();
-        int file = 0;
-        while (file < arguments.size() && arguments.get(file).startsWith("-") && command.accept(arguments.get(file))) {
-            file++;
+    int run() throws UsageException {
+        if (line.operands().isEmpty()) {
+            throw new UsageException("run needs a file; 'lathe run --help' says more");
         }
-        if (file == arguments.size() || arguments.get(file).matches("-.+")) {
-            errors.println((file < arguments.size() ? "lathe: error: unknown flag '" + arguments.get(file) + "'\n" : "")
-                    + USAGE);
-            return Main.BAD_INPUT;
-        }
-        List<String> programArguments = arguments.subList(file, arguments.size());
+        String file = line.operands().getFirst();
         // Constructors run on the same thread as main, so that they share its thread-local data.
-        FutureTask<Integer> program = new FutureTask<>(() -> command.start(programArguments, errors));
+        FutureTask<Integer> program = new FutureTask<>(() -> start(file));
         new Thread(null, program, "main program", STACK_BYTES).start();
         try {
             return program.get();
         } catch (InterruptedException | ExecutionException failure) {
-            throw new IllegalStateException(failure);
+            Throwable cause = Objects.requireNonNullElse(failure.getCause(), failure);
+            return new Failures(line, err).report(cause, FileAccess.displayName(file));
         }
     }
 
-    private boolean accept(String flag) {
-        String plain = flag.startsWith("--") ? flag.substring(1) : flag;
-        String value = plain.substring(plain.indexOf('=') + 1);
-        if (plain.matches("-O=?[0-3]")) {
-            compiler = compiler.withOptimizationLevel(plain.charAt(plain.length() - 1) - '0');
-        } else if (plain.startsWith("-mcpu=")) {
-            compiler = compiler.withProcessor(value);
-        } else if (plain.startsWith("-mattr=")) {
-            compiler = compiler.withFeatures(value);
-        } else if (plain.equals("-verify-machineinstrs")) {
-            compiler = compiler.withVerification(true);
-        } else if (plain.startsWith("-load=")) {
-            libraries.add(value);
-        } else if (plain.equals("-gdb")) {
-            showsGdb = true;
-        } else if (plain.equals("-perf-map")) {
-            writesPerfMap = true;
-        } else {
-            return false;
-        }
-        return true;
-    }
-
-    private int start(List<String> arguments, PrintStream errors) {
-        String file = arguments.getFirst();
+    private int start(String file) throws UsageException {
+        Input input = Input.ofBytes(FileAccess.displayName(file), files.read(file));
         try {
-            Jit jit = Jit.of(compiler);
-            jit = showsGdb ? jit.withGdb() : jit;
-            jit = writesPerfMap ? jit.withPerfMap() : jit;
-            for (String library : libraries) {
-                jit = jit.withLibrary(library);
-            }
-            LoadedModule module = jit.load(
-                    file.equals("-") ? Input.ofBytes("<stdin>", System.in.readAllBytes()) : Input.of(Path.of(file)));
-            return exit(callMain(module.function("main"), arguments));
-        } catch (CompileException failure) {
-            errors.println(failure.getMessage());
-            return failure instanceof InternalFaultException ? Main.INTERNAL_FAULT : Main.BAD_INPUT;
-        } catch (IOException failure) {
-            errors.println("lathe: error: cannot read '" + file + "'");
-            return Main.BAD_INPUT;
-        } catch (LoadException | IllegalArgumentException failure) {
-            errors.println(file + ": error: " + failure.getMessage());
-            return Main.BAD_INPUT;
+            return exit(callMain(mainOf(jit().load(input)), line.operands()));
+        } catch (LoadException failure) {
+            throw new InvalidInputException(null, String.valueOf(failure.getMessage()));
+        }
+    }
+
+    private Jit jit() {
+        Jit jit = Jit.of(Compiler.create()
+                .withOptimizationLevel(line.optimizationLevel())
+                .withProcessor(line.value(Flag.PROCESSOR))
+                .withFeatures(line.features())
+                .withVerification(line.isSet(Flag.VERIFY)));
+        jit = line.isSet(Flag.GDB) ? jit.withGdb() : jit;
+        jit = line.isSet(Flag.PERF_MAP) ? jit.withPerfMap() : jit;
+        for (String library : line.all(Flag.LOAD)) {
+            jit = jit.withLibrary(library);
+        }
+        return jit;
+    }
+
+    private static MethodHandle mainOf(LoadedModule module) {
+        try {
+            return module.function("main");
+        } catch (IllegalArgumentException failure) {
+            throw new InvalidInputException(null, String.valueOf(failure.getMessage()));
         }
     }
 
@@ -120,11 +95,11 @@ final class RunCommand {
         List<Class<?>> types = List.of(int.class, MemorySegment.class, MemorySegment.class);
         int count = main.type().parameterCount();
         if (count > types.size() || !main.type().parameterList().equals(types.subList(0, count))) {
-            throw new IllegalArgumentException("'main' must take (), (i32), (i32, ptr) or (i32, ptr, ptr)");
+            throw new InvalidInputException(null, "'main' must take (), (i32), (i32, ptr) or (i32, ptr, ptr)");
         }
-        return invoke(main, List.of(arguments.size(), vector, environment).subList(0, count)) instanceof Number status
-                ? status.intValue()
-                : 0;
+        Object result =
+                invoke(main, List.of(arguments.size(), vector, environment).subList(0, count));
+        return result instanceof Number status ? status.intValue() : 0;
     }
 
     /** C's own {@code exit} runs the {@code atexit} routines and destructors, and flushes C's streams. */

@@ -2,17 +2,16 @@ package dev.lathe.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lathe.testing.ChildJvm;
 import dev.lathe.testing.Commands;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
+import dev.lathe.testing.Outcome;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,25 +24,19 @@ class MainTest {
     @TempDir
     Path folder;
 
-    private final ByteArrayOutputStream out = new ByteArrayOutputStream();
-    private final ByteArrayOutputStream err = new ByteArrayOutputStream();
+    private Outcome last;
 
     private int lathe(String input, Object... arguments) {
-        out.reset();
-        err.reset();
-        return Main.run(
-                Stream.of(arguments).map(Object::toString).toList(),
-                new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)),
-                out,
-                new PrintStream(err, true, StandardCharsets.UTF_8));
+        last = Commands.latheReading(input.getBytes(StandardCharsets.UTF_8), arguments);
+        return last.status();
     }
 
     private String output() {
-        return out.toString(StandardCharsets.ISO_8859_1);
+        return new String(last.outputBytes(), StandardCharsets.ISO_8859_1);
     }
 
     private String errors() {
-        return err.toString(StandardCharsets.UTF_8);
+        return last.errors();
     }
 
     private Path file(String name, String text) throws IOException {
@@ -52,22 +45,23 @@ class MainTest {
 
     @Test
     void flagsHaveAllOfLlcsSpellings() {
-        assertThat(lathe(
-                        GOOD,
-                        "-O0",
-                        "--O=3",
-                        "-filetype",
-                        "obj",
-                        "--filetype=asm",
-                        "-global-isel=0",
-                        "-asm-verbose=false"))
-                .isZero();
+        String flags = "-O0 --O=3 -filetype obj --filetype=asm -global-isel=0 -fast-isel-abort 1 -asm-verbose=false";
+        assertThat(lathe(GOOD, Commands.split(flags))).isZero();
         assertThat(output()).contains("answer:", "$42");
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = ';', quoteCharacter = '"', textBlock = """
             -frobnicate; unknown flag '-frobnicate'
+            -filetpye=obj; did you mean '-filetype'?
+            -gdb; unknown flag '-gdb'
+            -mcpu=help; -mcpu has no help
+            run; run needs a file
+            run -o a.o a.ll; unknown flag '-o'
+            run -O 1 absent.ll -frobnicate; cannot read 'absent.ll': No such file
+            run -mcpu abacus -; <stdin>: error: 'abacus'
+            a.ll a.bc; two outputs would be written to 'a.s'
+            a.ll -print-html=./a.s; two outputs would be written to './a.s'
             -O7; -O takes 0|1|2|3, not '7'
             -o; -o needs a value
             -threads=0; -threads takes a number
@@ -78,10 +72,18 @@ class MainTest {
             -mcpu=abacus; abacus
             absent.ll; cannot read 'absent.ll'
             """)
-    void aWrongCommandLineIsExplained(String flag, String message) {
-        assertThat(lathe(GOOD, flag)).isEqualTo(Main.BAD_INPUT);
+    void aWrongCommandLineIsExplained(String arguments, String message) {
+        assertThat(lathe(GOOD, Commands.split(arguments))).isEqualTo(Main.BAD_INPUT);
         assertThat(errors()).contains("error: ", message).hasLineCount(1);
         assertThat(output()).isEmpty();
+    }
+
+    @Test
+    void eachCommandListsItsOwnFlags() {
+        assertThat(lathe("", "--help")).isZero();
+        assertThat(output()).contains("-filetype=", "-mcpu=").doesNotContain("-perf-map");
+        assertThat(lathe("", "run", "--help")).isZero();
+        assertThat(output()).contains("-perf-map", "-mcpu=").doesNotContain("-filetype=");
     }
 
     @Test
@@ -141,6 +143,14 @@ class MainTest {
         assertThat(lathe(GOOD, "-o", pipe)).isZero();
         assertThat(received.get(1, TimeUnit.MINUTES)).contains("answer:");
         assertThat(Files.isRegularFile(pipe)).isFalse();
+    }
+
+    @Test
+    void outputReachesADescriptorWhoseFileHasNoName() {
+        List<String> shell = List.of("bash", "-ec", "exec 3<>gone; rm gone; \"$@\"; cat /dev/fd/3", "script");
+        Path input = Path.of("../examples/primes.ll").toAbsolutePath();
+        Outcome outcome = ChildJvm.runUnder(shell, folder, List.of(), Main.class.getName(), input, "-o", "/dev/fd/3");
+        assertThat(outcome.orFail().output()).contains("main:");
     }
 
     @Test

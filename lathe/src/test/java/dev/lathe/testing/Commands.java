@@ -65,6 +65,7 @@ public final class Commands {
                     .start();
             process.getOutputStream().close();
             if (!process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS)) {
+                process.descendants().forEach(ProcessHandle::destroyForcibly);
                 process.destroyForcibly().waitFor();
                 throw new AssertionError(String.join(" ", words) + "\ndid not end in " + limit.toSeconds() + " s");
             }

@@ -43,6 +43,7 @@ final class ExpectFilesTest {
                 actual.append((";> " + line).stripTrailing()).append('\n');
             }
         }
+        assertThat(actual).as("what %s keeps of the output", file.name()).contains("\n;> ");
         if (Boolean.getBoolean("lathe.update")) {
             Files.writeString(file.path(), input + actual, StandardCharsets.ISO_8859_1);
             return;

@@ -56,8 +56,9 @@ final class RunFilesTest {
     }
 
     private static boolean isFor(TestFile file, TestTarget target) {
-        List<String> targets = file.wordsOf("targets");
-        return (targets.isEmpty() || targets.contains(target.label())) && target.hasTypesOf(file.text());
+        List<TestTarget> targets =
+                file.wordsOf("targets").stream().map(TestTarget::labelled).toList();
+        return targets.isEmpty() || targets.contains(target);
     }
 
     /** A line of flags that starts with a target's label and a colon is only for that target. */
@@ -67,7 +68,7 @@ final class RunFilesTest {
             List<String> words = file.arguments(line);
             if (words.isEmpty() || !words.getFirst().endsWith(":")) {
                 variants.add(words);
-            } else if (words.getFirst().equals(target.label() + ":")) {
+            } else if (TestTarget.labelled(words.getFirst().replace(":", "")) == target) {
                 variants.add(words.subList(1, words.size()));
             }
         }

@@ -6,11 +6,27 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A test that is a file. Its directives are comment lines such as {@code ; flags: -O1}. */
 record TestFile(Path path, String name, String text) {
+    private static final Pattern DIRECTIVE = Pattern.compile("(?m)^; ([a-z]+):");
+    private static final Set<String> DIRECTIVES = Set.of(
+            "flags", "targets", "host", "with", "library", "link", "output", "signal", "lathe", "keep", "drop",
+            "through");
+
+    /** A misspelled directive would pass for a comment, and what it asks for would go unchecked. */
+    TestFile {
+        for (Matcher directive = DIRECTIVE.matcher(text); directive.find(); ) {
+            if (!DIRECTIVES.contains(directive.group(1))) {
+                throw new IllegalArgumentException(name + " has the unknown directive '" + directive.group() + "'");
+            }
+        }
+    }
+
     /** The tests under a folder, or those whose path matches the system property {@code lathe.only}. */
     static List<TestFile> under(Path root) throws IOException {
         Pattern wanted = Pattern.compile(System.getProperty("lathe.only", ""));

@@ -39,9 +39,19 @@ public enum TestTarget {
 
     /** All of them, or those whose label matches the system property {@code lathe.target}. */
     public static List<TestTarget> chosen() {
-        return Stream.of(values())
-                .filter(target -> target.label().matches(System.getProperty("lathe.target", ".*")))
+        String wanted = System.getProperty("lathe.target", ".*");
+        List<TestTarget> chosen = Stream.of(values())
+                .filter(target -> target.label().matches(wanted))
                 .toList();
+        if (chosen.isEmpty()) {
+            throw new IllegalArgumentException("no target's label matches " + wanted);
+        }
+        return chosen;
+    }
+
+    /** A misspelled label is an error, or its test would never run. */
+    static TestTarget labelled(String label) {
+        return valueOf(label.toUpperCase(Locale.ROOT));
     }
 
     /** The size of a pointer, and of a general register. */
