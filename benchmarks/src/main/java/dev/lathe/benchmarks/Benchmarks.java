@@ -12,7 +12,7 @@ import org.openjdk.jmh.runner.RunnerException;
 /** The command line of {@code benchmarks/run}. It prints tables in Markdown. */
 public final class Benchmarks {
     private static final String USAGE =
-            "usage: benchmarks/run [cold | warm | jit] [--ir=O0|O2|O2_DEBUG|HARDENED|RAW] [-O0 | -O2] [--rounds=N] [PROGRAM...]";
+            "usage: benchmarks/run [cold | warm | jit] [--ir=O0|O2|O2_DEBUG|HARDENED|RAW] [-O0..-O3] [--rounds=N] [PROGRAM...]";
 
     private Benchmarks() {}
 

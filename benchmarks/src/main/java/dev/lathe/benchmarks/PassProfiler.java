@@ -114,13 +114,16 @@ public final class PassProfiler implements InternalProfiler {
             }
             inCompiler |= !name.startsWith("benchmarks.");
             if (READERS.matcher(name).matches()) {
-                reader = reader == null || name.startsWith("ir.verify")
-                        ? name.substring(0, name.lastIndexOf('.'))
-                        : reader;
+                if (reader == null || name.startsWith("ir.verify")) {
+                    reader = name.substring(0, name.lastIndexOf('.'));
+                }
             } else if (!DRIVERS.matcher(name).matches()) {
                 pass = name;
             }
         }
-        return reader != null ? reader : pass != null || !inCompiler ? pass : "pipeline";
+        if (reader != null) {
+            return reader;
+        }
+        return pass == null && inCompiler ? "pipeline" : pass;
     }
 }

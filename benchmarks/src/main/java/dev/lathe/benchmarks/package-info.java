@@ -1,4 +1,4 @@
-/** Measures Lathe side by side with llc on the real programs: as a whole process, and warm under JMH. */
+/** Measures Lathe beside LLVM: on the real programs as a whole process and warm under JMH, and JIT against JIT. */
 @NullMarked
 package dev.lathe.benchmarks;
 

@@ -55,17 +55,19 @@ class ReleaseTest {
     /** The commands that the README opens with, but for the one that would run this test. */
     private static void runTheReadme(Path root) throws IOException {
         String readme = Files.readString(root.resolve("README.md"));
-        assertThat(readme).contains("bin/lathe run examples/primes.ll");
+        String compile = "lathe -relocation-model=pic -filetype=obj program.ll";
+        assertThat(readme).contains("bin/lathe run examples/primes.ll", compile);
         assertThat(shell(root, "bin/lathe run examples/primes.ll")).isEqualTo(PRIMES);
 
         Path elsewhere = Files.createTempDirectory(folder, "elsewhere");
         Files.createSymbolicLink(elsewhere.resolve("lathe"), root.resolve("bin/lathe"));
         Files.copy(root.resolve("examples/primes.ll"), elsewhere.resolve("program.ll"));
-        assertThat(shell(elsewhere, """
-                ./lathe program.ll -filetype=obj -o program.o
-                clang-22 -no-pie program.o -o program
-                ./program
-                """)).isEqualTo(PRIMES);
+        assertThat(shell(elsewhere, "./" + compile + "; clang-22 program.o -o program; ./program"))
+                .isEqualTo(PRIMES);
+        assertThat(shell(elsewhere, "./lathe --version")).startsWith("Lathe " + version + "\n");
+        // The script spells a name that is not ASCII, since this JVM's own locale may be unable to.
+        String accented = "name=$'caf\\xc3\\xa9.ll'; cp program.ll $name; LC_ALL=C ./lathe run $name";
+        assertThat(shell(elsewhere, accented)).isEqualTo(PRIMES);
     }
 
     @Test
@@ -87,6 +89,8 @@ class ReleaseTest {
             runTheReadme(root);
             String java = "\"$JAVA_HOME/bin/java\" --enable-native-access=ALL-UNNAMED -cp lib/lathe.jar ";
             assertThat(shell(root, java + FIRST_FUNCTION)).isEqualTo("25\n");
+            assertThat(shell(root, "\"$JAVA_HOME/bin/java\" -p lib/lathe.jar -m dev.lathe --version"))
+                    .startsWith("Lathe " + version + "\n");
             assertThat(shell(root, "LATHE_JAVA_FLAGS=-Xlog:class+load bin/lathe --version"))
                     .contains("dev.lathe.cli.Main source: shared objects file");
             assertThat(shell(root, listing)).isEqualTo(before);

@@ -16,6 +16,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** Compiles the {@code WHERE} clause of a query into a loop over columns that lie outside the heap. */
@@ -60,22 +61,17 @@ public final class QueryFilter {
         try (Arena arena = Arena.ofConfined();
                 LoadedModule code = Jit.create().load(compile(where))) {
             MemorySegment columns = arena.allocate(ValueLayout.ADDRESS, 2);
-            columns.setAtIndex(
-                    ValueLayout.ADDRESS,
-                    0,
-                    arena.allocateFrom(
-                            ValueLayout.JAVA_INT,
-                            IntStream.range(0, rows).map(row -> row % 100).toArray()));
-            columns.setAtIndex(
-                    ValueLayout.ADDRESS,
-                    1,
-                    arena.allocateFrom(
-                            ValueLayout.JAVA_INT,
-                            IntStream.range(0, rows).map(row -> row / 100 % 5).toArray()));
+            columns.setAtIndex(ValueLayout.ADDRESS, 0, column(arena, rows, row -> row % 100));
+            columns.setAtIndex(ValueLayout.ADDRESS, 1, column(arena, rows, row -> row / 100 % 5));
             MemorySegment selected = arena.allocate(ValueLayout.JAVA_INT, rows);
 
             int count = code.bind(Filter.class, MethodHandles.lookup()).select(columns, rows, selected);
             System.out.println(count + " rows, the first being " + selected.getAtIndex(ValueLayout.JAVA_INT, 0));
         }
+    }
+
+    private static MemorySegment column(Arena arena, int rows, IntUnaryOperator cell) {
+        return arena.allocateFrom(
+                ValueLayout.JAVA_INT, IntStream.range(0, rows).map(cell).toArray());
     }
 }

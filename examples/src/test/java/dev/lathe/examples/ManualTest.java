@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
@@ -67,6 +68,14 @@ class ManualTest {
     private static final String KERNEL = """
             extern "C" __attribute__((global)) void saxpy(float a, const float *x, float *y) {
                 y[__nvvm_read_ptx_sreg_tid_x()] += a * x[__nvvm_read_ptx_sreg_tid_x()];
+            }
+            """;
+
+    private static final String AMD_KERNEL = """
+            target triple = "amdgcn-amd-amdhsa"
+            define amdgpu_kernel void @clear(ptr addrspace(1) %word) {
+              store i32 0, ptr addrspace(1) %word
+              ret void
             }
             """;
 
@@ -167,6 +176,13 @@ class ManualTest {
     }
 
     @Test
+    void theDependencyHasTheVersionOfTheBuild() throws IOException {
+        Matcher version = Pattern.compile("<version>.*</version>").matcher(Files.readString(ROOT.resolve("pom.xml")));
+        assertThat(version.find()).isTrue();
+        assertThat(blocksIn("xml").getFirst().text()).contains(version.group());
+    }
+
+    @Test
     void theReadmeListsEveryPage() throws IOException {
         String readme = Files.readString(ROOT.resolve("README.md"));
         for (Path page : pages().stream().skip(1).toList()) {
@@ -187,6 +203,7 @@ class ManualTest {
     private void writeInputs() throws IOException {
         Files.writeString(folder.resolve("program.c"), PROGRAM);
         Files.writeString(folder.resolve("saxpy.cu"), KERNEL);
+        Files.writeString(folder.resolve("kernel.ll"), AMD_KERNEL);
         Files.writeString(folder.resolve("collected.ll"), COLLECTED);
         for (String name : List.of("a", "b", "c")) {
             Files.writeString(folder.resolve(name + ".ll"), "define void @" + name + "() {\n  ret void\n}\n");
