@@ -11,22 +11,15 @@ import dev.lathe.target.Legality;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses how to do an operation that works lane by lane on one type, and that the machine lacks at that type. */
-final class Arithmetic {
-    private final LegalBuilder code;
-    private final Instruction instruction;
-    private final Operation operation;
-    private final MachineType type;
+final class Arithmetic extends Expansion {
 
     Arithmetic(LegalBuilder code, Instruction instruction) {
-        this.code = code;
-        this.instruction = instruction;
-        this.operation = instruction.operation();
-        this.type = Rules.workingType(instruction);
+        super(code, instruction);
     }
 
     int rewrite(Legality.Action action) {
         Layout layout = code.layout(type);
-        if (layout.kind() == Layout.Kind.LANES) {
+        if (layout.kind() == Layout.Kind.LANES || Lanewise.isStrictWithSpareLanes(code, instruction)) {
             return new Lanewise(code, instruction).byLanes();
         }
         MachineType piece = code.pieceWith(operation, type);

@@ -150,9 +150,9 @@ final class Atomics {
     }
 
     private int firstGuess(MachineType guessed, int at, MemoryAccess model) {
-        MemoryAccess racing = new MemoryAccess(
-                guessed.bytes(), model.alignment(), model.addressSpace(), true, Ordering.NOT_ATOMIC, "", false);
-        return code.load(guessed, at, racing);
+        MemoryAccess racing =
+                MemoryAccess.of(guessed.bytes(), model.alignment()).asVolatile();
+        return code.load(guessed, at, racing.inSpace(model.addressSpace()));
     }
 
     private int apply(AtomicUpdate update, int old, int operand) {

@@ -19,14 +19,13 @@ final class BitExpansion extends Expansion {
         super(code, instruction);
     }
 
-    @Override
+    /** Gives no register, and makes nothing, for an operation that has no expansion. */
     int expand() {
-        int value = instruction.register(1);
+        int value = operand(1);
         return switch (operation) {
-            case ROTATE_LEFT, ROTATE_RIGHT ->
-                rotate(operation == Operation.ROTATE_LEFT, value, instruction.register(2));
+            case ROTATE_LEFT, ROTATE_RIGHT -> rotate(operation == Operation.ROTATE_LEFT, value, operand(2));
             case FUNNEL_SHIFT_LEFT, FUNNEL_SHIFT_RIGHT ->
-                funnel(operation == Operation.FUNNEL_SHIFT_LEFT, value, instruction.register(2));
+                funnel(operation == Operation.FUNNEL_SHIFT_LEFT, value, operand(2));
             case SHIFT_LEFT, LOGICAL_SHIFT_RIGHT, ARITHMETIC_SHIFT_RIGHT ->
                 type.isVector() ? new LaneShifts(code, instruction).expand() : NO_REGISTER;
             case COUNT_ONES -> countOnes(value);
@@ -59,7 +58,7 @@ final class BitExpansion extends Expansion {
     }
 
     private int funnel(boolean leftward, int high, int low) {
-        int amount = instruction.register(3);
+        int amount = operand(3);
         if (high == low && !code.has(operation, type)) {
             return code.binary(leftward ? Operation.ROTATE_LEFT : Operation.ROTATE_RIGHT, high, amount);
         }

@@ -9,30 +9,26 @@ import dev.lathe.mir.WideIntegers;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
-/** Divides scalars that the machine cannot: by a reciprocal if the divisor is known, else by the library up to two words, and beyond that one bit at a time. */
-final class Division {
+/**
+ * Divides scalars that the machine cannot: by a reciprocal if the divisor is known, else by the library up to two
+ * words, and beyond that one bit at a time.
+ */
+final class Division extends Expansion {
     /** The most words at which a constant divisor becomes a product, whose code grows with their square. */
     private static final int RECIPROCAL_WORDS = 4;
 
-    private final LegalBuilder code;
-    private final Instruction instruction;
-    private final Operation operation;
-    private final MachineType type;
     private final boolean isSigned;
     private final boolean wantsRemainder;
 
     Division(LegalBuilder code, Instruction instruction) {
-        this.code = code;
-        this.instruction = instruction;
-        this.operation = instruction.operation();
-        this.type = instruction.type(0);
+        super(code, instruction);
         this.isSigned = operation == Operation.SIGNED_DIVIDE || operation == Operation.SIGNED_REMAINDER;
         this.wantsRemainder = operation == Operation.SIGNED_REMAINDER || operation == Operation.UNSIGNED_REMAINDER;
     }
 
     int expand() {
-        int dividend = instruction.register(1);
-        int divisor = instruction.register(2);
+        int dividend = operand(1);
+        int divisor = operand(2);
         Operation divide = isSigned ? Operation.SIGNED_DIVIDE : Operation.UNSIGNED_DIVIDE;
         if (wantsRemainder && code.has(divide, type)) {
             return code.subtract(dividend, code.multiply(code.binary(divide, dividend, divisor), divisor));
@@ -75,7 +71,7 @@ final class Division {
             default -> throw Arithmetic.lacking(instruction, type);
         };
         String name = "__" + verb + RuntimeNames.mode(type) + "3";
-        return code.call(name, type, instruction.register(1), instruction.register(2));
+        return code.call(name, type, operand(1), operand(2));
     }
 
     private int byMagnitudes(int dividend, int divisor) {
@@ -96,7 +92,7 @@ final class Division {
 
     /** The magnitude of a constant divisor of a few words, or null. Those of one word are the optimizer's. */
     private @Nullable BigInteger knownMagnitude() {
-        int[] words = code.values().parts(instruction.register(2));
+        int[] words = code.values().parts(operand(2));
         if (words.length == 1
                 || words.length > RECIPROCAL_WORDS
                 || !code.context().optimizes()) {
@@ -143,9 +139,9 @@ final class Division {
         Instruction remainder = loop.variable(code.constant(type, 0));
         int brought = code.shiftRight(quotient.result(), type.bits() - 1);
         int partial = code.or(code.shiftLeft(remainder.result(), 1), brought);
-        LegalBuilder.Pair difference = code.pair(Operation.UNSIGNED_SUBTRACT_OVERFLOW, partial, divisor);
-        int nextRemainder = code.select(difference.second(), partial, difference.first());
-        int digit = code.zeroExtend(type, code.not(difference.second()));
+        LegalBuilder.Pair step = code.subtractIfPossible(partial, divisor);
+        int nextRemainder = step.first();
+        int digit = code.zeroExtend(type, step.second());
         int nextQuotient = code.or(code.shiftLeft(quotient.result(), 1), digit);
         loop.advance(quotient, nextQuotient);
         loop.advance(remainder, nextRemainder);

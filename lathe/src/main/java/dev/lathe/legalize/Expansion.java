@@ -4,7 +4,7 @@ import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operation;
 
-/** Writes one instruction in terms of others of the same type. Each family of operations has a subclass. */
+/** Replaces one instruction that computes on values of one type. Each way of doing so is a subclass. */
 abstract class Expansion {
     final LegalBuilder code;
     final Instruction instruction;
@@ -22,6 +22,7 @@ abstract class Expansion {
         this.width = type.scalarBits();
     }
 
-    /** Gives no register, and makes nothing, for an operation that has no expansion. */
-    abstract int expand();
+    final int operand(int index) {
+        return instruction.register(index);
+    }
 }

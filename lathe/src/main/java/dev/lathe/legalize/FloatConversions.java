@@ -34,6 +34,9 @@ final class FloatConversions {
     }
 
     int rewrite(Legality.Action action) {
+        if (Lanewise.isStrictWithSpareLanes(code, instruction)) {
+            return new Lanewise(code, instruction).byLanes();
+        }
         if (to.isVector()) {
             int result = new VectorConversions(code).directly(operation, to, value, instruction.flags());
             if (result == NO_REGISTER && code.has(Operation.AND, from.asInteger())) {

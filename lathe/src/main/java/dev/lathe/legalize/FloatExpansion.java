@@ -13,18 +13,11 @@ import dev.lathe.target.Legality;
 import java.math.BigInteger;
 
 /** Does the float arithmetic that a machine lacks: on the bits, at a wider type, in simpler steps or by the library. */
-final class FloatExpansion {
-    private final LegalBuilder code;
-    private final Instruction instruction;
-    private final Operation operation;
-    private final MachineType type;
+final class FloatExpansion extends Expansion {
     private final MachineType bitsType;
 
     FloatExpansion(LegalBuilder code, Instruction instruction) {
-        this.code = code;
-        this.instruction = instruction;
-        this.operation = instruction.operation();
-        this.type = Rules.workingType(instruction);
+        super(code, instruction);
         this.bitsType = type.asInteger();
     }
 
@@ -42,10 +35,6 @@ final class FloatExpansion {
         }
         result = !type.isVector() || code.has(Operation.FLOAT_ADD, type) ? inSimplerSteps() : NO_REGISTER;
         return result != NO_REGISTER || type.isVector() ? result : new FloatLibrary(code, instruction).call();
-    }
-
-    private int operand(int index) {
-        return instruction.register(index);
     }
 
     private int onBits() {

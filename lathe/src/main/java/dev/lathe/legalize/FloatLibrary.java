@@ -8,15 +8,10 @@ import dev.lathe.mir.Operation;
 import dev.lathe.support.IntList;
 
 /** Does scalar float arithmetic by calling libgcc or the maths library. */
-final class FloatLibrary {
-    private final LegalBuilder code;
-    private final Instruction instruction;
-    private final MachineType type;
+final class FloatLibrary extends Expansion {
 
     FloatLibrary(LegalBuilder code, Instruction instruction) {
-        this.code = code;
-        this.instruction = instruction;
-        this.type = Rules.workingType(instruction);
+        super(code, instruction);
     }
 
     /** Only a machine whose {@code long double} it is has routines for the x87's format. */
@@ -28,30 +23,40 @@ final class FloatLibrary {
 
     int call() {
         requireRoutinesFor(code, instruction, type);
-        int inline = SoftQuads.isNeededFor(type, code.legality())
-                ? new SoftQuads(code).compute(instruction)
-                : Operand.NO_REGISTER;
-        if (inline != Operand.NO_REGISTER) {
-            return inline;
+        if (SoftQuads.isNeededFor(type, code.legality())) {
+            return withoutQuadRoutines();
         }
-        if (instruction.operation() == Operation.FLOAT_COMPARE) {
+        if (operation == Operation.FLOAT_COMPARE) {
             return compare(instruction.predicate());
         }
-        int inLine = code.hasLibrary() ? Operand.NO_REGISTER : new InlineMath(code, instruction).expand();
-        if (inLine != Operand.NO_REGISTER) {
-            return inLine;
+        boolean worksInLine = !code.hasLibrary() && code.has(Operation.FLOAT_MULTIPLY, type);
+        int result = worksInLine ? new InlineMath(code, instruction).expand() : Operand.NO_REGISTER;
+        return result != Operand.NO_REGISTER ? result : callRoutine();
+    }
+
+    private int withoutQuadRoutines() {
+        int result = new SoftQuads(code).compute(instruction);
+        if (result == Operand.NO_REGISTER) {
+            result = new InlineMath(code, instruction).expand();
         }
+        if (result == Operand.NO_REGISTER) {
+            throw instruction.unsupported("this target's maths library has no '" + name() + "' for fp128");
+        }
+        return result;
+    }
+
+    private int callRoutine() {
         IntList arguments = new IntList();
         for (int index = 1; index < instruction.operandCount(); index++) {
             if (Operand.isVirtual(instruction.operand(index))) {
-                arguments.add(instruction.register(index));
+                arguments.add(operand(index));
             }
         }
         return code.call(name(), instruction.type(0), arguments.toArray());
     }
 
     private String name() {
-        return switch (instruction.operation()) {
+        return switch (operation) {
             case FLOAT_ADD -> libgcc("add", 3);
             case FLOAT_SUBTRACT -> libgcc("sub", 3);
             case FLOAT_MULTIPLY -> libgcc("mul", 3);
@@ -67,7 +72,7 @@ final class FloatLibrary {
                     ROUND_AWAY,
                     ROUND_TO_EVEN,
                     ROUND_BY_MODE,
-                    ROUND_BY_MODE_QUIETLY -> math(instruction.operation().mnemonic());
+                    ROUND_BY_MODE_QUIETLY -> math(operation.mnemonic());
             case MATH -> namedFunction(instruction.symbol(1).name());
             default -> throw Arithmetic.lacking(instruction, type);
         };
@@ -106,7 +111,7 @@ final class FloatLibrary {
     }
 
     private int ask(String verb, Predicate withZero) {
-        int answer = code.call(libgcc(verb, 2), MachineType.I32, instruction.register(1), instruction.register(2));
+        int answer = code.call(libgcc(verb, 2), MachineType.I32, operand(1), operand(2));
         return code.compareWith(withZero, answer, 0);
     }
 }

@@ -7,34 +7,25 @@ import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operation;
 
-/** Does, for a machine without a library, those functions of {@code float} and {@code double} that have one right result. */
-final class InlineMath {
+/** Does some functions of the maths library with plain float arithmetic, where there is no library to call. */
+final class InlineMath extends Expansion {
     private static final float REPEAT_PROBABILITY = 0.9f;
 
-    private final LegalBuilder code;
-    private final Instruction instruction;
-    private final MachineType type;
     private final FloatFormat format;
 
     InlineMath(LegalBuilder code, Instruction instruction) {
-        this.code = code;
-        this.instruction = instruction;
-        type = Rules.workingType(instruction);
+        super(code, instruction);
         format = FloatFormat.of(type);
     }
 
     /** Gives no register for any other operation. */
     int expand() {
-        if (!code.has(Operation.FLOAT_MULTIPLY, type)) {
-            return NO_REGISTER;
-        } else if (instruction.operation() == Operation.FLOAT_REMAINDER) {
-            return remainder(instruction.register(1), instruction.register(2));
+        if (operation == Operation.FLOAT_REMAINDER) {
+            return remainder(operand(1), operand(2));
         }
-        return switch (instruction.operation() == Operation.MATH
-                ? instruction.symbol(1).name()
-                : "") {
-            case "ldexp" -> scale(instruction.register(2), instruction.register(3));
-            case "powi" -> power(instruction.register(2), instruction.register(3));
+        return switch (operation == Operation.MATH ? instruction.symbol(1).name() : "") {
+            case "ldexp" -> scale(operand(2), operand(3));
+            case "powi" -> power(operand(2), operand(3));
             case "lround" -> toInteger(Operation.ROUND_AWAY);
             case "lrint" -> toInteger(Operation.ROUND_BY_MODE);
             default -> NO_REGISTER;
@@ -42,8 +33,7 @@ final class InlineMath {
     }
 
     private int toInteger(Operation rounding) {
-        return code.convert(
-                Operation.FLOAT_TO_SIGNED, instruction.type(0), code.unary(rounding, instruction.register(2)));
+        return code.convert(Operation.FLOAT_TO_SIGNED, instruction.type(0), code.unary(rounding, operand(2)));
     }
 
     private int powerOfTwo(int exponent) {
@@ -91,8 +81,8 @@ final class InlineMath {
     }
 
     /**
-     * Three factors reach from the least number to the greatest. Those before the last stop a whole significand short of
-     * the subnormal range, so that only the last product is rounded.
+     * Three factors reach from the least number to the greatest. Those before the last stop a whole significand short
+     * of the subnormal range, so that only the last product is rounded.
      */
     private int scale(int value, int exponent) {
         int most = format.bias();

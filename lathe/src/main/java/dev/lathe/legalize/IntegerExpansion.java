@@ -14,7 +14,7 @@ final class IntegerExpansion extends Expansion {
         super(code, instruction);
     }
 
-    @Override
+    /** Gives no register, and makes nothing, for an operation that has no expansion. */
     int expand() {
         return switch (operation) {
             case SIGNED_MINIMUM -> extremum(Predicate.SLT, operand(1), operand(2));
@@ -41,10 +41,6 @@ final class IntegerExpansion extends Expansion {
                     UNSIGNED_MULTIPLY_OVERFLOW -> ofFullProduct();
             default -> new BitExpansion(code, instruction).expand();
         };
-    }
-
-    private int operand(int index) {
-        return instruction.register(index);
     }
 
     private int extremum(Predicate predicate, int left, int right) {

@@ -8,22 +8,15 @@ import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operation;
 
 /** Shifts the lanes of a vector on a machine that shifts only wider lanes, or all lanes by the same amount. */
-final class LaneShifts {
+final class LaneShifts extends Expansion {
     /** With more different amounts than this, one shift for each costs more than one for each bit of an amount. */
     private static final int MOST_AMOUNTS = 4;
 
-    private final LegalBuilder code;
-    private final Operation operation;
-    private final MachineType type;
-    private final int width;
     private final int value;
     private final int amount;
 
     LaneShifts(LegalBuilder code, Instruction shift) {
-        this.code = code;
-        this.operation = shift.operation();
-        this.type = shift.type(0);
-        this.width = type.scalarBits();
+        super(code, shift);
         this.value = shift.register(1);
         this.amount = shift.register(2);
     }

@@ -1,6 +1,7 @@
 package dev.lathe.legalize;
 
 import dev.lathe.mir.Instruction;
+import dev.lathe.mir.InstructionFlags;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Property;
@@ -15,6 +16,24 @@ final class Lanewise {
         this.code = code;
         this.instruction = instruction;
         this.resultCount = Operand.isDefinition(instruction.operand(1)) ? 2 : 1;
+    }
+
+    /** Whether a strict operation on floats would also work on spare lanes, and might raise exceptions for them. */
+    static boolean isStrictWithSpareLanes(LegalBuilder code, Instruction instruction) {
+        for (int index = 0;
+                instruction.hasFlag(InstructionFlags.PINNED) && index < instruction.operandCount();
+                index++) {
+            if (Operand.isVirtual(instruction.operand(index)) && hasSpareFloats(code, instruction.type(index))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean hasSpareFloats(LegalBuilder code, MachineType type) {
+        return type.isFloat()
+                && code.isInVectors(type)
+                && type.lanes() % code.layout(type).part().lanes() != 0;
     }
 
     /** All vectors must have lanes of one width, but for booleans, which are given that width. */

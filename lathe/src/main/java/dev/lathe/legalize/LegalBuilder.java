@@ -355,6 +355,14 @@ final class LegalBuilder {
         return new Pair(settled(first), values.current(second));
     }
 
+    /**
+     * One step of long division: the unsigned difference, or else the left value; and whether it was the difference.
+     */
+    Pair subtractIfPossible(int left, int right) {
+        Pair difference = pair(Operation.UNSIGNED_SUBTRACT_OVERFLOW, left, right);
+        return new Pair(select(difference.second(), left, difference.first()), not(difference.second()));
+    }
+
     /** Replaces the second result of an instruction, and gives the replacement of its first. */
     int both(Instruction instruction, int first, int second) {
         replace(instruction.register(1), second);
@@ -465,6 +473,11 @@ final class LegalBuilder {
 
     int lane(int vector, int lane) {
         return new LaneAccesses(this).find(vector, lane);
+    }
+
+    /** A scalar operand that is already legal may be wider than its lane. */
+    int asLane(MachineType vector, int scalar) {
+        return truncate(vector.scalar(), scalar, Fill.ANY);
     }
 
     int laneIndex(int lane) {

@@ -183,7 +183,8 @@ public final class Legalizer {
                     FLOAT_TO_UNSIGNED_SATURATING,
                     SIGNED_TO_FLOAT,
                     UNSIGNED_TO_FLOAT -> new FloatConversions(code, instruction).rewrite(action);
-            case BUILD_VECTOR, SPLAT, EXTRACT_LANE, INSERT_LANE -> new LaneAccesses(code).rewrite(instruction);
+            case BUILD_VECTOR, SPLAT -> new VectorBuilding(code).rewrite(instruction);
+            case EXTRACT_LANE, INSERT_LANE -> new LaneAccesses(code).rewrite(instruction);
             case SHUFFLE -> new Shuffles(code).rewrite(instruction);
             case REDUCE -> new Reductions(code, instruction).rewrite();
             case CONVERT_LOW, PACK, SIGN_BITS -> new VectorConversions(code).expand(instruction);

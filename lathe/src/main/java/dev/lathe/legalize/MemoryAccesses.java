@@ -75,14 +75,15 @@ final class MemoryAccesses {
     }
 
     private int loadBits(MachineType type, int address, MemoryAccess access) {
-        MachineType bits = code.kind(type) == Layout.Kind.BITS ? type.asInteger() : MachineType.integer(type.bits());
-        return code.bitcast(type, code.load(bits, address, access));
+        return code.bitcast(type, code.load(bitsType(type), address, access));
     }
 
     private void storeBits(int value, int address, MemoryAccess access) {
-        MachineType type = code.type(value);
-        MachineType bits = code.kind(type) == Layout.Kind.BITS ? type.asInteger() : MachineType.integer(type.bits());
-        code.store(code.bitcast(bits, value), address, access);
+        code.store(code.bitcast(bitsType(code.type(value)), value), address, access);
+    }
+
+    private MachineType bitsType(MachineType type) {
+        return code.kind(type) == Layout.Kind.BITS ? type.asInteger() : MachineType.integer(type.bits());
     }
 
     private int loadPart(Operation kind, MachineType type, int address, MemoryAccess access, int offset, int size) {

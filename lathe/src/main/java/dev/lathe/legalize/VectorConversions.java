@@ -136,8 +136,8 @@ final class VectorConversions {
     }
 
     /**
-     * An interleaving takes upper lanes where they are, while an extension needs them moved down first. Extensions to 64
-     * bits stay visible all the same, since they let a machine multiply narrower numbers.
+     * An interleaving takes upper lanes where they are, while an extension needs them moved down first. Extensions to
+     * 64 bits stay visible all the same, since they let a machine multiply narrower numbers.
      */
     private boolean interleavesBetter(Operation operation, MachineType to, MachineType from) {
         return (operation == Operation.ZERO_EXTEND || operation == Operation.ANY_EXTEND)

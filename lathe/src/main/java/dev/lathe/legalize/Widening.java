@@ -12,18 +12,11 @@ import dev.lathe.mir.Operation;
  * Does an integer operation at a wider type, scalar or vector. It extends each operand only as far as the operation
  * needs, and notes the {@link Fill} that the result is left with.
  */
-final class Widening {
-    private final LegalBuilder code;
-    private final Instruction instruction;
-    private final Operation operation;
-    private final MachineType type;
+final class Widening extends Expansion {
     private MachineType wide;
 
     Widening(LegalBuilder code, Instruction instruction) {
-        this.code = code;
-        this.instruction = instruction;
-        this.operation = instruction.operation();
-        this.type = Rules.workingType(instruction);
+        super(code, instruction);
         this.wide = type;
     }
 

@@ -12,24 +12,17 @@ import dev.lathe.mir.RegisterTable;
 import java.util.Arrays;
 
 /** Computes with integers of several words, as one does by hand. Words that are constants cost less or nothing. */
-final class WordArithmetic {
+final class WordArithmetic extends Expansion {
     /** Above this many words a product is a loop, since its code would grow with their square. */
     private static final int UNROLLED_PRODUCT_WORDS = 16;
 
-    private final LegalBuilder code;
-    private final Instruction instruction;
-    private final Operation operation;
-    private final MachineType type;
     private final MachineType word;
     private final int count;
     private final int zero;
     private final int noCarry;
 
     WordArithmetic(LegalBuilder code, Instruction instruction) {
-        this.code = code;
-        this.instruction = instruction;
-        this.operation = instruction.operation();
-        this.type = Rules.workingType(instruction);
+        super(code, instruction);
         this.word = code.layout(type).part();
         this.count = code.layout(type).count();
         this.zero = code.constant(word, 0);

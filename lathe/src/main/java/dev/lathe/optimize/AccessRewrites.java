@@ -119,7 +119,7 @@ final class AccessRewrites {
     }
 
     /** A byte in every byte of a word. */
-    static long repeated(long value) {
+    private static long repeated(long value) {
         return (value & 0xff) * 0x0101010101010101L;
     }
 

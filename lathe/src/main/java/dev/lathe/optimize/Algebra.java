@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The base of the rules in {@code algebra.desc}, with the helpers that they name. */
 abstract class Algebra extends RuleSet {
     private static final int WRAP_FLAGS = Flags.NO_SIGNED_WRAP | Flags.NO_UNSIGNED_WRAP;
+    private static final int DEEPEST_VIEW = 4;
 
     protected final Workbench bench;
     protected final BitAnalysis bits;
@@ -88,9 +89,8 @@ abstract class Algebra extends RuleSet {
     final boolean isIndex() {
         Instruction user = onlyUser(root());
         if (user != null && (user.operation() == Operation.SHIFT_LEFT || user.operation() == Operation.MULTIPLY)) {
-            user = registers.isConstant(user.register(2))
-                    ? registers.useCount(user.result()) > 0 ? registers.user(user.result(), 0) : null
-                    : null;
+            boolean scales = registers.isConstant(user.register(2)) && registers.useCount(user.result()) > 0;
+            user = scales ? registers.user(user.result(), 0) : null;
         }
         return user != null && user.operation() == Operation.POINTER_ADD;
     }
@@ -113,9 +113,8 @@ abstract class Algebra extends RuleSet {
     final int addBoth(Instruction inner, long first, long second) {
         long sum = first + second;
         boolean keepsSign = (first ^ second) < 0 || ((first ^ sum) >= 0 && Bits.fitsSigned(sum, width()));
-        int flags = root().flags()
-                & inner.flags()
-                & (keepsSign ? first >= 0 && second >= 0 ? WRAP_FLAGS : Flags.NO_SIGNED_WRAP : 0);
+        int kept = first >= 0 && second >= 0 ? WRAP_FLAGS : Flags.NO_SIGNED_WRAP;
+        int flags = keepsSign ? root().flags() & inner.flags() & kept : 0;
         return builder.binary(Operation.ADD, inner.register(1), builder.constant(root().type(0), sum), flags);
     }
 
@@ -144,7 +143,7 @@ abstract class Algebra extends RuleSet {
 
     private boolean isNarrowView(Instruction definition, int depth) {
         return definition.hasFlag(Flags.NO_SIGNED_WRAP)
-                && depth < 4
+                && depth < DEEPEST_VIEW
                 && switch (definition.operation()) {
                     case TRUNCATE -> definition.type(1) == root().type(0);
                     case ADD, SUBTRACT, MULTIPLY ->

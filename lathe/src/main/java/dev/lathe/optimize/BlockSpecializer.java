@@ -14,7 +14,9 @@ import dev.lathe.support.IntList;
 import dev.lathe.transform.SsaUpdater;
 import org.jspecify.annotations.Nullable;
 
-/** Gives an edge a copy of the block that it leads to, and repairs SSA. Jump threading and loop rotation both do that. */
+/**
+ * Gives an edge a copy of the block that it leads to, and repairs SSA. Jump threading and loop rotation both do that.
+ */
 final class BlockSpecializer {
 
     private final MachineFunction function;

@@ -30,6 +30,9 @@ public final class BranchSplitting {
     /** Less likely than leaving a loop is taken to be. */
     private static final float RARE = 0.01f;
 
+    /** How many instructions are looked at for moving along with a condition. */
+    private static final int MOST_BROUGHT = 16;
+
     private BranchSplitting() {}
 
     public static void run(PassContext context) {
@@ -165,7 +168,7 @@ public final class BranchSplitting {
         RegisterTable registers = from.function().registers();
         IntList pending = new IntList();
         pending.add(condition);
-        for (int count = 0; count < 16 && !pending.isEmpty(); count++) {
+        for (int count = 0; count < MOST_BROUGHT && !pending.isEmpty(); count++) {
             int register = pending.removeLast();
             Instruction definition = registers.definition(register);
             boolean isLogic = switch (definition.operation()) {

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ByteGathering {
     private static final int DEEPEST = 12;
+    private static final int MOST_STEPS = 400;
     /** How many instructions may lie between the first load and the last. */
     private static final int WINDOW = 64;
 
@@ -36,7 +37,7 @@ final class ByteGathering {
     private final Workbench bench;
     private final RegisterTable registers;
     private final Instruction root;
-    private int stepsLeft = 400;
+    private int stepsLeft = MOST_STEPS;
 
     private ByteGathering(Instruction root, Workbench bench) {
         this.bench = bench;
@@ -46,8 +47,8 @@ final class ByteGathering {
 
     static int combine(Instruction or, Workbench bench) {
         MachineType type = or.type(0);
-        boolean movesBytes = isByteShift(or.source(1), bench.registers)
-                || isByteShift(or.source(2), bench.registers)
+        boolean movesBytes = isByteShift(or.source(1))
+                || isByteShift(or.source(2))
                 || or.source(1).operation() == Operation.OR
                 || or.source(2).operation() == Operation.OR;
         return movesBytes && !type.isVector() && bench.legality.isLegal(type) && !bench.registers.isLeaf(or.register(2))
@@ -55,14 +56,9 @@ final class ByteGathering {
                 : NO_REGISTER;
     }
 
-    private static boolean isByteShift(Instruction shift, RegisterTable registers) {
+    private static boolean isByteShift(Instruction shift) {
         return (shift.operation() == Operation.SHIFT_LEFT || shift.operation() == Operation.LOGICAL_SHIFT_RIGHT)
-                && registers.isConstant(shift.register(2))
-                && registers.constantValue(shift.register(2)) % Byte.SIZE == 0
-                && Long.compareUnsigned(
-                                registers.constantValue(shift.register(2)),
-                                shift.type(0).bits())
-                        < 0;
+                && Shifts.constantAmount(shift) % Byte.SIZE == 0;
     }
 
     private int gather() {
@@ -109,16 +105,14 @@ final class ByteGathering {
             case OR -> {
                 Origin left = originOf(definition.register(1), index, depth + 1);
                 Origin right = left == null ? null : originOf(definition.register(2), index, depth + 1);
-                yield left == null || right == null
-                        ? null
-                        : left.register == NO_REGISTER ? right : right.register == NO_REGISTER ? left : null;
+                yield left == null || right == null ? null : onlyNonzero(left, right);
             }
             case SHIFT_LEFT, LOGICAL_SHIFT_RIGHT -> {
                 int direction = definition.operation() == Operation.SHIFT_LEFT ? -1 : 1;
-                yield isByteShift(definition, registers)
+                yield isByteShift(definition)
                         ? originOf(
                                 definition.register(1),
-                                index + direction * (int) registers.constantValue(definition.register(2)) / Byte.SIZE,
+                                index + direction * Shifts.constantAmount(definition) / Byte.SIZE,
                                 depth + 1)
                         : null;
             }
@@ -131,6 +125,13 @@ final class ByteGathering {
             case BYTE_SWAP -> originOf(definition.register(1), type.bytes() - 1 - index, depth + 1);
             default -> new Origin(register, index);
         };
+    }
+
+    private static @Nullable Origin onlyNonzero(Origin left, Origin right) {
+        if (left.register == NO_REGISTER) {
+            return right;
+        }
+        return right.register == NO_REGISTER ? left : null;
     }
 
     private int fromRegister(List<Origin> origins) {
@@ -159,6 +160,7 @@ final class ByteGathering {
             Instruction load = registers.definition(origins.get(index).register);
             if (!isMergeable(load)
                     || !load.isIn(first.block())
+                    || load.access().invariant() != first.access().invariant()
                     || !aliases.rangeOf(load).hasOriginOf(aliases.rangeOf(first))) {
                 return NO_REGISTER;
             }

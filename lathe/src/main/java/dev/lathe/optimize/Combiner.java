@@ -94,8 +94,8 @@ public final class Combiner {
     }
 
     /**
-     * In code that has been simplified before, here or by another optimizer, only what that one leaves to the back end, and
-     * what translation or legalization brings in, needs a look of its own.
+     * In code that has been simplified before, here or by another optimizer, only what that one leaves to the back end,
+     * and what translation or legalization brings in, needs a look of its own.
      */
     private boolean isPromising(Instruction instruction) {
         return switch (instruction.operation()) {

@@ -13,7 +13,8 @@ import dev.lathe.mir.Stage;
 import dev.lathe.target.PassContext;
 
 /**
- * Replaces an instruction by an equal one that dominates it, and removes {@link Copies}. It needs SSA, and works in every stage.
+ * Replaces an instruction by an equal one that dominates it, and removes {@link Copies}. It needs SSA, and works in
+ * every stage.
  *
  * <p>Before selection every such instruction goes, since the selector repeats what is cheap. After it, a cheap
  * instruction is only shared with one nearby and with no call between them, because a longer life would cost a register

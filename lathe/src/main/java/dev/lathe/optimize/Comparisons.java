@@ -29,7 +29,8 @@ final class Comparisons {
 
     /** A value that can replace the comparison, or {@link Operand#NO_REGISTER}. */
     int simplify(Instruction compare) {
-        Verdict verdict = registers.isLeaf(compare.register(1)) ? ofAddresses(compare) : ofRange(compare);
+        Verdict verdict = ofAddresses(compare);
+        verdict = verdict == Verdict.UNKNOWN ? ofRange(compare) : verdict;
         if (verdict != Verdict.UNKNOWN) {
             return builder.truth(compare.type(0), verdict == Verdict.TRUE);
         }
@@ -63,7 +64,9 @@ final class Comparisons {
         if (areClose) {
             return Verdict.of(compare.predicate().holdsFor(Long.compare(left.immediate(2), right.immediate(2))));
         }
+        // An address that has become an integer no longer tells its address space.
         boolean isNeverNull = isSmallOffset(left)
+                && left.type(0).isPointer()
                 && left.type(0).addressSpace() == 0
                 && (isStack || !left.symbol(1).mayBeNull());
         return isNeverNull

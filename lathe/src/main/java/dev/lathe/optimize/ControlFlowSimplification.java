@@ -17,6 +17,8 @@ import dev.lathe.transform.ControlFlowEdits;
  * choice. It needs generic SSA. A loop keeps the blocks through which it is entered and in which its back edges meet.
  */
 public final class ControlFlowSimplification {
+    private static final int MOST_MERGED_EDGES = 8;
+
     private final BlockOrder order;
     private final RegisterTable registers;
     private final boolean[] isHeader;
@@ -75,7 +77,7 @@ public final class ControlFlowSimplification {
         }
         return block.predecessorCount() == 1
                 || !onward.to().hasPhis()
-                || (block.hasPhis() && block.predecessorCount() <= 8);
+                || (block.hasPhis() && block.predecessorCount() <= MOST_MERGED_EDGES);
     }
 
     private static boolean comesOnlyByPlainEdges(Block block) {

@@ -103,10 +103,10 @@ final class DemandedBits {
     private int bypass(Instruction definition, long demanded) {
         return switch (definition.operation()) {
             case AND, OR, XOR, ADD -> {
-                boolean rightIsIdle = changesNothing(definition, 2, demanded);
-                yield rightIsIdle
-                        ? definition.register(1)
-                        : changesNothing(definition, 1, demanded) ? definition.register(2) : NO_REGISTER;
+                if (changesNothing(definition, 2, demanded)) {
+                    yield definition.register(1);
+                }
+                yield changesNothing(definition, 1, demanded) ? definition.register(2) : NO_REGISTER;
             }
             case ZERO_EXTEND, SIGN_EXTEND, ANY_EXTEND -> {
                 Instruction inner = definition.source(1);
@@ -117,8 +117,10 @@ final class DemandedBits {
             }
             case LOGICAL_SHIFT_RIGHT, ARITHMETIC_SHIFT_RIGHT -> {
                 Instruction inner = definition.source(1);
-                int amount = amountOf(definition);
-                boolean undoes = amount > 0 && inner.operation() == Operation.SHIFT_LEFT && amountOf(inner) == amount;
+                int amount = Shifts.constantAmount(definition);
+                boolean undoes = amount > 0
+                        && inner.operation() == Operation.SHIFT_LEFT
+                        && Shifts.constantAmount(inner) == amount;
                 yield undoes && Bits.fitsUnsigned(demanded, definition.type(0).scalarBits() - amount)
                         ? inner.register(1)
                         : NO_REGISTER;
@@ -166,7 +168,7 @@ final class DemandedBits {
     }
 
     private void reduceShifted(Instruction shift, long demanded, int depth) {
-        int amount = amountOf(shift);
+        int amount = Shifts.constantAmount(shift);
         int width = shift.type(0).scalarBits();
         if (amount < 0 || (depth == 0 && shift.hasFlag(Flags.ALL))) {
             return;
@@ -207,15 +209,5 @@ final class DemandedBits {
                 && !source.has(Property.READS_MEMORY)
                 && source.operation() != Operation.COMPARE
                 && bench.canMake(Operation.ANY_EXTEND, conversion.type(0), conversion.type(1));
-    }
-
-    /** Negative unless it is a constant below the width. */
-    private int amountOf(Instruction shift) {
-        int amount = shift.register(2);
-        boolean inRange = registers.isConstant(amount)
-                && Long.compareUnsigned(
-                                registers.constantValue(amount), shift.type(0).scalarBits())
-                        < 0;
-        return inRange ? (int) registers.constantValue(amount) : -1;
     }
 }

@@ -184,7 +184,9 @@ public final class Hoisting {
             return (isLoad && aliases.isDereferenceable(instruction)) || known.isSureToRun(instruction);
         }
 
-        /** A spilled value comes back by one load, so without a register to spare one cheap step is not worth moving. */
+        /**
+         * A spilled value comes back by one load, so without a register to spare one cheap step is not worth moving.
+         */
         private boolean pays(Instruction instruction) {
             if (!context.target().costs().isCheap(instruction)) {
                 return true;

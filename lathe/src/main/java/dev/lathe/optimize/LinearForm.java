@@ -21,21 +21,7 @@ final class LinearForm {
     private static final int MOST_TERMS = 6;
 
     /** {@code register * factor * scale}. The factor is an invariant register, or none for 1. */
-    record Term(int register, int factor, long scale) {
-        /** Written out, as is {@link #hashCode}, because linking a record's own takes longer than the whole pass. */
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Term that
-                    && register == that.register
-                    && factor == that.factor
-                    && scale == that.scale;
-        }
-
-        @Override
-        public int hashCode() {
-            return (register * 31 + factor) * 31 + Long.hashCode(scale);
-        }
-    }
+    record Term(int register, int factor, long scale) {}
 
     private final Loop loop;
     private final RegisterTable registers;
@@ -98,17 +84,8 @@ final class LinearForm {
                     case SUBTRACT -> addBoth(definition, factor, scale, -scale, depth);
                     case SHIFT_LEFT -> {
                         cost++;
-                        int amount = definition.register(2);
-                        yield registers.isConstant(amount)
-                                && Long.compareUnsigned(
-                                                registers.constantValue(amount),
-                                                definition.type(0).bits())
-                                        < 0
-                                && add(
-                                        definition.register(1),
-                                        factor,
-                                        scale << registers.constantValue(amount),
-                                        depth + 1);
+                        int amount = Shifts.constantAmount(definition);
+                        yield amount >= 0 && add(definition.register(1), factor, scale << amount, depth + 1);
                     }
                     case MULTIPLY -> addProduct(definition, factor, scale, depth);
                     default -> false;

@@ -59,7 +59,7 @@ public final class LoadPromotion {
         Map<Integer, List<Instruction>> byAddress = new LinkedHashMap<>();
         for (Block block : loop.blocks()) {
             for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
-                if (Slot.isScalar(cursor) && Induction.isInvariant(cursor.source(1), loop)) {
+                if (Motion.isLoadOrStore(cursor) && Induction.isInvariant(cursor.source(1), loop)) {
                     byAddress
                             .computeIfAbsent(cursor.register(1), _ -> new ArrayList<>())
                             .add(cursor);

@@ -70,7 +70,7 @@ final class LoopPressure {
         return instruction.operation() == Operation.POINTER_ADD
                 && registers.isConstant(instruction.register(2))
                 && registers.useCount(instruction.result()) > 0
-                && Slot.isScalar(registers.user(instruction.result(), 0));
+                && Motion.isLoadOrStore(registers.user(instruction.result(), 0));
     }
 
     private void use(int value, Loop loop) {

@@ -13,8 +13,8 @@ import dev.lathe.target.Legality;
 import dev.lathe.target.PassContext;
 
 /**
- * Compares a few bytes in line instead of calling {@code memcmp} or {@code bcmp}. It needs generic SSA. The last word may
- * overlap the one before it.
+ * Compares a few bytes in line instead of calling {@code memcmp} or {@code bcmp}. It needs generic SSA. The last word
+ * may overlap the one before it.
  *
  * <pre>
  * bcmp(p, q, 7)    =>    ((p[0..3] ^ q[0..3]) | (p[3..6] ^ q[3..6])) != 0

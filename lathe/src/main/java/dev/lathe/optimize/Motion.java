@@ -38,6 +38,11 @@ final class Motion {
         return !ConditionFlags.areProducedBy(instruction);
     }
 
+    /** Of the two generic kinds that move one whole value. */
+    static boolean isLoadOrStore(Instruction instruction) {
+        return instruction.operation() == Operation.LOAD || instruction.operation() == Operation.STORE;
+    }
+
     /** Whether it reads memory that something may write. */
     static boolean readsMutableMemory(Instruction instruction) {
         return instruction.has(Property.READS_MEMORY) && !readsInvariantMemory(instruction);

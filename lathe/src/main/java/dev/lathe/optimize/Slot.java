@@ -122,22 +122,18 @@ final class Slot {
         return definition.operation() == Operation.FRAME_ADDRESS && definition.frameObject(1) == object;
     }
 
-    static boolean isScalar(Instruction access) {
-        return access.operation() == Operation.LOAD || access.operation() == Operation.STORE;
-    }
-
     long sizeOf(Instruction access) {
-        return isScalar(access) ? access.access().size() : registers.constantValue(access.register(2));
+        return Motion.isLoadOrStore(access) ? access.access().size() : registers.constantValue(access.register(2));
     }
 
     long offsetOf(Instruction access) {
-        return access.source(!isScalar(access) && isAddress(access.source(0)) ? 0 : 1)
+        return access.source(!Motion.isLoadOrStore(access) && isAddress(access.source(0)) ? 0 : 1)
                 .immediate(2);
     }
 
-    boolean hasScalarAccess() {
+    boolean hasLoadOrStore() {
         for (Instruction access : accesses()) {
-            if (isScalar(access)) {
+            if (Motion.isLoadOrStore(access)) {
                 return true;
             }
         }

@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
@@ -15,8 +16,8 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a {@link Slot} is cut into pieces that each become one variable. Every access starts and ends at a cut, or reaches one lane of a vector. A piece
- * has the type of an access that fits it exactly, or else is an integer.
+ * How a {@link Slot} is cut into pieces that each become one variable. Every access starts and ends at a cut, or
+ * reaches one lane of a vector. A piece has the type of an access that fits it exactly, or else is an integer.
  */
 final class SlotPieces {
     /** More pieces than this would only be spilled again, one by one. */
@@ -29,7 +30,7 @@ final class SlotPieces {
     private final Slot slot;
     private final Legality legality;
     /** By offset. A piece that no access covers is absent. */
-    private final java.util.NavigableMap<Long, Piece> pieces = new TreeMap<>();
+    private final NavigableMap<Long, Piece> pieces = new TreeMap<>();
 
     private final TreeSet<Long> cuts = new TreeSet<>();
 
@@ -92,7 +93,7 @@ final class SlotPieces {
     private boolean isLane(Instruction access, Piece vector) {
         long start = slot.offsetOf(access) - vector.offset;
         long size = slot.sizeOf(access);
-        return Slot.isScalar(access)
+        return Motion.isLoadOrStore(access)
                 && vector.type.isVector()
                 && !access.type(0).isVector()
                 && access.type(0).bits() == size * Byte.SIZE
@@ -106,14 +107,14 @@ final class SlotPieces {
     /** The piece of which an access reaches only one lane, if it is such an access. */
     @Nullable
     Piece vectorAround(Instruction access) {
-        Map.Entry<Long, Piece> entry = Slot.isScalar(access) ? pieces.floorEntry(slot.offsetOf(access)) : null;
+        Map.Entry<Long, Piece> entry = Motion.isLoadOrStore(access) ? pieces.floorEntry(slot.offsetOf(access)) : null;
         return entry != null && isLane(access, entry.getValue()) ? entry.getValue() : null;
     }
 
     /** Integers give way, since they are what a copy of any other type turns into. */
     private void adoptType(Instruction access) {
         long offset = slot.offsetOf(access);
-        if (Slot.isScalar(access) && Objects.equals(cuts.higher(offset), offset + slot.sizeOf(access))) {
+        if (Motion.isLoadOrStore(access) && Objects.equals(cuts.higher(offset), offset + slot.sizeOf(access))) {
             Piece known = pieces.get(offset);
             if (known == null || (known.type.isInteger() && !known.type.isVector())) {
                 pieces.put(offset, new Piece(offset, access.access().size(), access.type(0)));
@@ -124,7 +125,7 @@ final class SlotPieces {
     private boolean fillGaps(Instruction access) {
         long offset = slot.offsetOf(access);
         long end = offset + slot.sizeOf(access);
-        int most = Slot.isScalar(access) || access.operation() == Operation.MEMORY_SET
+        int most = Motion.isLoadOrStore(access) || access.operation() == Operation.MEMORY_SET
                 ? MOST_PIECES
                 : MOST_PIECES_PER_COPY;
         for (int count = 0; offset < end; count++) {
@@ -148,7 +149,7 @@ final class SlotPieces {
     /** Whether the value of an access can be put together from its pieces, and taken apart. */
     private boolean suits(Instruction access) {
         Collection<Piece> covered = coveredBy(access);
-        MachineType type = Slot.isScalar(access) ? access.type(0) : null;
+        MachineType type = Motion.isLoadOrStore(access) ? access.type(0) : null;
         for (Piece piece : covered) {
             boolean isSame = piece.type == type && covered.size() == 1;
             boolean fillsBytes =

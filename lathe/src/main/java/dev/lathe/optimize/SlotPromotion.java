@@ -55,7 +55,7 @@ public final class SlotPromotion {
         // What is only copied as a block goes last, by when its neighbours have told it its pieces.
         for (int sweep = 0; sweep < 2; sweep++) {
             for (Slot slot : slots) {
-                if (!slot.isPromoted && (sweep == 1 || slot.hasScalarAccess()) && !updater.isExhausted()) {
+                if (!slot.isPromoted && (sweep == 1 || slot.hasLoadOrStore()) && !updater.isExhausted()) {
                     changed |= promote(slot);
                 }
             }

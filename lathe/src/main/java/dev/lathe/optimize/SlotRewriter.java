@@ -3,7 +3,6 @@ package dev.lathe.optimize;
 import static dev.lathe.mir.Operand.NO_REGISTER;
 
 import dev.lathe.analysis.Dominators;
-import dev.lathe.ir.Ordering;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
@@ -96,14 +95,9 @@ final class SlotRewriter {
         }
         int other = slot.isAddress(move.source(0)) ? 1 : 0;
         int address = builder.offset(move.register(other), distance);
-        MemoryAccess access = new MemoryAccess(
-                piece.size(),
-                Bits.alignmentAt(move.immediate(3 + other), distance),
-                move.type(other).addressSpace(),
-                false,
-                Ordering.NOT_ATOMIC,
-                "",
-                false);
+        long alignment = Bits.alignmentAt(move.immediate(3 + other), distance);
+        MemoryAccess access = MemoryAccess.of(piece.size(), alignment)
+                .inSpace(move.type(other).addressSpace());
         if (other == 1) {
             write(piece, builder.load(piece.type(), address, access));
         } else {

@@ -32,21 +32,23 @@ public final class StoreMerging {
     private static final int LONGEST_RUN = 32;
     private static final MachineType ZERO_VECTOR = MachineType.I32.withLanes(4);
 
-    /**
-     * A store of bits of {@code source} from {@code shift} up, or without a source of a constant.
-     */
+    /** A store of the bits of {@code source} from {@code shift} up; without a source, of a constant. */
     private record Store(Instruction instruction, MemoryRange range, int source, int shift) {}
 
     private final RegisterTable registers;
     private final Legality legality;
     private final Builder builder;
     private final AliasAnalysis aliases;
+
+    /** In bytes. */
+    private final int widest;
     /** Stores with one origin and no overlap, each of which could be put off until the last. */
     private final List<Store> run = new ArrayList<>();
 
     private StoreMerging(PassContext context) {
         registers = context.function().registers();
         legality = context.target().legality();
+        widest = context.function().attributes().has("noimplicitfloat") ? Long.BYTES : ZERO_VECTOR.bytes();
         builder = context.newBuilder();
         aliases = new AliasAnalysis(context.function());
     }
@@ -112,16 +114,11 @@ public final class StoreMerging {
             return null;
         }
         Instruction whole = value.source(1);
-        boolean isShifted = (whole.operation() == Operation.LOGICAL_SHIFT_RIGHT
-                        || whole.operation() == Operation.ARITHMETIC_SHIFT_RIGHT)
-                && registers.isConstant(whole.register(2))
-                && Long.compareUnsigned(
-                                registers.constantValue(whole.register(2)),
-                                whole.type(0).bits() - type.bits())
-                        <= 0;
-        return isShifted
-                ? new Store(store, aliases.rangeOf(store), whole.register(1), (int)
-                        registers.constantValue(whole.register(2)))
+        boolean isShifted = whole.operation() == Operation.LOGICAL_SHIFT_RIGHT
+                || whole.operation() == Operation.ARITHMETIC_SHIFT_RIGHT;
+        int shift = isShifted ? Shifts.constantAmount(whole) : -1;
+        return shift >= 0 && shift + type.bits() <= value.type(1).bits()
+                ? new Store(store, aliases.rangeOf(store), whole.register(1), shift)
                 : new Store(store, aliases.rangeOf(store), value.register(1), 0);
     }
 
@@ -132,7 +129,7 @@ public final class StoreMerging {
         int start = 0;
         while (start + 1 < run.size()) {
             int count = 0;
-            for (int size = ZERO_VECTOR.bytes(); size > 1 && count == 0; size /= 2) {
+            for (int size = widest; size > 1 && count == 0; size /= 2) {
                 count = merge(start, size);
             }
             start += Math.max(count, 1);

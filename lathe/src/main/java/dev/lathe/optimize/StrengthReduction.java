@@ -90,7 +90,7 @@ public final class StrengthReduction {
                 continue;
             }
             for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
-                if (cursor.operation() == Operation.LOAD || cursor.operation() == Operation.STORE) {
+                if (Motion.isLoadOrStore(cursor)) {
                     collect(cursor.source(1), cursor.type(0));
                 }
             }
@@ -137,23 +137,18 @@ public final class StrengthReduction {
         if (needsCounter && origins.size() == 1) {
             origins.forEach((origin, addresses) -> {
                 int start = builder.binary(Operation.POINTER_ADD, sumOf(origin), scaled(counter.start(), stride));
-                replace(
-                        addresses,
-                        counter.sibling(builder, start, scaled(counter.step(), stride), 0)
-                                .phi()
-                                .result(),
-                        NO_REGISTER,
-                        1);
+                replace(addresses, newCounter(counter, start, stride), NO_REGISTER, 1);
             });
             return;
         }
-        int index = needsCounter
-                ? counter.sibling(builder, scaled(counter.start(), stride), scaled(counter.step(), stride), 0)
-                        .phi()
-                        .result()
-                : stride.register();
+        int index = needsCounter ? newCounter(counter, scaled(counter.start(), stride), stride) : stride.register();
         origins.forEach(
                 (origin, addresses) -> replace(addresses, sumOf(origin), index, needsCounter ? 1 : stride.scale()));
+    }
+
+    private int newCounter(Induction model, int start, LinearForm.Term stride) {
+        Induction counter = model.sibling(builder, start, scaled(model.step(), stride), 0);
+        return counter.phi().result();
     }
 
     private boolean hasRoom(int count, MachineType type) {
@@ -190,7 +185,8 @@ public final class StrengthReduction {
                 term.scale());
     }
 
-    private int times(int value, long scale) {
+    private int times(int value, long wideScale) {
+        long scale = Bits.signExtend(wideScale, registers.type(value).bits());
         return Bits.isPowerOfTwo(scale) && scale > 0
                 ? builder.binaryWith(Operation.SHIFT_LEFT, value, Long.numberOfTrailingZeros(scale))
                 : builder.binaryWith(Operation.MULTIPLY, value, scale);

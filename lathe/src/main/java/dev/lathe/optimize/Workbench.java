@@ -19,7 +19,9 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the parts of the {@link Combiner} work with. Changes go through it, so that what they affect is visited again. */
+/**
+ * What the parts of the {@link Combiner} work with. Changes go through it, so that what they affect is visited again.
+ */
 final class Workbench {
     private static final byte VISITED = 1;
     private static final byte QUEUED = 2;

@@ -54,7 +54,9 @@ public final class ControlFlowEdits {
         return block.label() != null && first != null && first.operation() == Operation.UNREACHABLE;
     }
 
-    /** Erases a block's instructions and outgoing edges. {@link #removeUnreachableBlocks} takes it out of the layout. */
+    /**
+     * Erases a block's instructions and outgoing edges. {@link #removeUnreachableBlocks} takes it out of the layout.
+     */
     public static void clear(Block block) {
         block.removeSuccessors();
         for (Instruction last = block.last(); last != null; last = block.last()) {
@@ -75,7 +77,9 @@ public final class ControlFlowEdits {
         terminator.erase();
     }
 
-    /** Gives the phis of the block where {@code model} ends, for the newest edge to it, what they take from the model. */
+    /**
+     * Gives the phis of the block where {@code model} ends, for the newest edge to it, what they take from the model.
+     */
     public static void copyPhiInputs(Edge model) {
         for (Instruction phi = model.to().first(); phi != null && phi.isPhi(); phi = phi.next()) {
             phi.addOperand(use(phi.phiInput(model)));

@@ -34,7 +34,7 @@ public final class Phis {
     /** As {@link #onlyInput}, but also where a small web of phis passes one value around. */
     public static int onlyValue(Instruction phi) {
         int only = onlyInput(phi);
-        if (only != NO_REGISTER || !hasPhiInput(phi)) {
+        if (only != NO_REGISTER || phi.operandCount() > MOST_INPUTS || !hasPhiInput(phi)) {
             return only;
         }
         List<Instruction> web = new ArrayList<>();

@@ -112,7 +112,9 @@ public final class SsaUpdater {
         return atEnd[block.id()] != NO_REGISTER ? atEnd[block.id()] : valueAtStart(block);
     }
 
-    /** What an earlier question has found for the start of a block, or else {@link Operand#NO_REGISTER}. It adds no phi. */
+    /**
+     * What an earlier question has found for the start of a block, or else {@link Operand#NO_REGISTER}. It adds no phi.
+     */
     public int knownAtStart(Block block) {
         return atStart[block.id()];
     }

@@ -48,6 +48,11 @@ final class TypeRules {
             case SELECT -> type(0) == type(2) && sameTypes(2, 4) && (isScalarBoolean(1) || isBooleanFor(1, 0));
             case BRANCH -> isScalarBoolean(0);
             case SWITCH -> hasConstantCases();
+            case MATH ->
+                instruction.operandCount() > 2 && Operand.isVirtualUse(instruction.operand(2)) && type(2).isFloat();
+            case CONVERT_LOW -> type(0).isVector() && type(1).isVector() && isOrdinal(2, Operation.values().length);
+            case PACK -> type(1).isVector() && sameTypes(1, 3) && type(0).lanes() == 2 * type(1).lanes();
+            case SIGN_BITS -> isScalarInteger(0) && type(1).isVector();
             case BUILD_VECTOR ->
                 type(0).isVector()
                         && instruction.operandCount() == 1 + type(0).lanes()

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,10 +28,6 @@ class EveryOperationTest {
             List.of("-mattr=+lse"),
             TestTarget.RISCV64,
             List.of("-mattr=+zba,+zbb"));
-
-    /** What is a call of the maths library on {@code fp128}, for which ARM's has no functions. */
-    private static final Pattern QUAD_MATHS = Pattern.compile(
-            "frem .*fp128|llvm\\.(sqrt|fma|floor|ceil|trunc|round|roundeven|rint|nearbyint|ldexp)\\.(v\\d+)?f128");
 
     private static final int SAMPLES = Integer.getInteger("lathe.samples", 8);
 
@@ -62,7 +57,7 @@ class EveryOperationTest {
         for (TestTarget target : TestTarget.chosen()) {
             for (List<String> flags : builds(target)) {
                 List<SpelledCase> cases = all.stream()
-                        .filter(each -> canRun(target, each.text()) && !isMisjudged(each, flags))
+                        .filter(each -> target.hasTypesOf(each.text()) && !isMisjudged(each, flags))
                         .toList();
                 String name = target.label() + " " + String.join(" ", flags);
                 if (name.matches(System.getProperty("lathe.machine", ".*"))) {
@@ -78,11 +73,6 @@ class EveryOperationTest {
         return flags.getLast().contains("zbb")
                 && each.text().contains("llvm.cttz")
                 && each.text().contains("trunc ");
-    }
-
-    private static boolean canRun(TestTarget target, String text) {
-        return target.hasTypesOf(text)
-                && !(target == TestTarget.ARMV7 && QUAD_MATHS.matcher(text).find());
     }
 
     /** To save time, an emulated target's further processors are tried only with the optimizer. */

@@ -11,8 +11,8 @@ import dev.lathe.target.CallingConventions;
 import java.util.List;
 
 /**
- * Lowers {@code va_start} and {@code va_arg} for an ABI whose {@code va_list} is one pointer. The callee stores its last
- * argument registers just below its stack parameters, so that all unnamed arguments lie in one array.
+ * Lowers {@code va_start} and {@code va_arg} for an ABI whose {@code va_list} is one pointer. The callee stores its
+ * last argument registers just below its stack parameters, so that all unnamed arguments lie in one array.
  */
 public final class ArgumentArray {
     private final MachineType word;

@@ -36,8 +36,8 @@ final class Assignment {
     }
 
     /**
-     * One value, and a place for each of its pieces. A {@code byval} argument has a register for each of its first words,
-     * if any travel so, and then the place on the stack where it would begin if those lay just below the rest.
+     * One value, and a place for each of its pieces. A {@code byval} argument has a register for each of its first
+     * words, if any travel so, and then the place on the stack where it would begin if those lay just below the rest.
      */
     record Value(Passing passing, Carrier carrier, List<Place> places) {
         boolean isByValue() {

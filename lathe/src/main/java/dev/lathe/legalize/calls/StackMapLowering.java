@@ -25,8 +25,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Applies the calling convention to the stack maps, patchpoints and statepoints of one function, and tells the allocator
- * where their recorded values may be.
+ * Applies the calling convention to the stack maps, patchpoints and statepoints of one function, and tells the
+ * allocator where their recorded values may be.
  *
  * <p>A constant or the address of a stack object needs no place. A value that fits a register may be anywhere, but at a
  * statepoint only on the stack, since it is read while the callee runs. Any other value is stored in the frame, whole.
