@@ -51,6 +51,17 @@ final class RuleCompilerTest {
     }
 
     @Test
+    void dividesALargeTreeIntoSmallMethods() {
+        String java = compile("""
+                for n in 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 {
+                  rule add(shl(x, ${n}), mul(y, ${n})) => ADDrr(x, y)
+                }""");
+        assertThat(java.split("Opcodes.ADDrr", -1)).hasSize(2 * 20 + 1);
+        assertThat(java.split("private boolean", -1))
+                .allSatisfy(method -> assertThat(method.lines()).hasSizeLessThan(100));
+    }
+
+    @Test
     void checksSortsAndCounts() {
         assertRejected("rule add(x, y) => ADDri(x, y)", "a.desc:2: error: 'y' is register, where operand is needed");
         assertRejected("rule add(x, y) => ADDrr(x)", "a.desc:2: error: 'ADDrr' takes 2 operands, not 1");
