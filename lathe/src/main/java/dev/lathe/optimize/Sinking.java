@@ -1,5 +1,6 @@
 package dev.lathe.optimize;
 
+import org.jspecify.annotations.Nullable;
 import dev.lathe.analysis.AliasAnalysis;
 import dev.lathe.analysis.BlockFrequency;
 import dev.lathe.analysis.BlockOrder;
@@ -35,9 +36,13 @@ public final class Sinking {
     private final MachineFunction function;
     private final RegisterTable registers;
 
+/** By block, what sank there last. It is the first after the phis, which are too many to step over each time. */
+private final @Nullable Instruction[] fronts;
+
     private Sinking(MachineFunction function) {
         this.function = function;
         this.registers = function.registers();
+this.fronts = new Instruction[function.blockIdLimit()];
     }
 
     public static void run(PassContext context) {
@@ -57,14 +62,20 @@ public final class Sinking {
             Instruction previous = cursor.previous();
             Block target = isUsedOnlyElsewhere(cursor) && Motion.onlyComputes(cursor) ? targetOf(cursor) : block;
             if (target != block && (!cursor.has(Property.READS_MEMORY) || (!writeFollows && isNext(block, target)))) {
-                target.insert(cursor, target.firstOrdinary());
+                moveToFront(cursor, target);
             }
             writeFollows = writeFollows || AliasAnalysis.isWriter(cursor);
             cursor = previous;
         }
     }
 
-    private static boolean isNext(Block block, Block target) {
+    private void moveToFront(Instruction instruction, Block target) {
+Instruction front = fronts[target.id()];
+target.insert(instruction, front != null ? front : target.firstOrdinary());
+fronts[target.id()] = instruction;
+}
+
+private static boolean isNext(Block block, Block target) {
         return target.predecessorCount() == 1 && target.predecessor(0) == block;
     }
 
