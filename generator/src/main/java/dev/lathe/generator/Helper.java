@@ -35,7 +35,8 @@ record Helper(String name, List<Sort> parameters, Sort result, String template) 
 
     String call(List<String> arguments) {
         String java = template;
-        for (int index = 0; index < arguments.size(); index++) {
+        // From the last, since $1 is also how $10 starts.
+        for (int index = arguments.size() - 1; index >= 0; index--) {
             java = java.replace("$" + (index + 1), arguments.get(index));
         }
         return result == Sort.NOTHING ? java : "(" + java + ")";

@@ -37,7 +37,7 @@ final class ResultCompiler {
     /** A result before the last, which may be bound to a name. */
     String intermediate(Term term) {
         Expression value = compile(term, Expression.ROOT_TYPE);
-        String local = "$" + (term.binding().isEmpty() ? variables.size() : term.binding());
+        String local = "$" + term.binding();
         if (value.sort() == Sort.NOTHING) {
             return value.java() + ";";
         }
@@ -100,7 +100,7 @@ final class ResultCompiler {
             return new Expression("registers.definition(" + value.java() + ")", sort);
         } else if (value.sort() == Sort.REGISTER && sort == Sort.TYPE) {
             return new Expression(value.type(), sort);
-        } else if (value.sort() == Sort.INSTRUCTION && sort == Sort.TYPE) {
+        } else if (value.java().equals("root") && sort == Sort.TYPE) {
             return new Expression(Expression.ROOT_TYPE, sort);
         }
         throw statement.error("'" + term.name() + "' is " + value.sort() + ", where " + sort + " is needed");

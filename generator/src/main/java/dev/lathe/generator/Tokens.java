@@ -1,6 +1,7 @@
 package dev.lathe.generator;
 
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** A cursor over the words, numbers, strings and signs of a {@link Statement}. */
@@ -15,7 +16,7 @@ final class Tokens {
         this.statement = statement;
         this.tokens = TOKEN.matcher(statement.text())
                 .results()
-                .map(java.util.regex.MatchResult::group)
+                .map(MatchResult::group)
                 .toList();
     }
 

@@ -70,6 +70,13 @@ final class RuleCompilerTest {
     }
 
     @Test
+    void onlyTheRootStandsForItsType() {
+        assertRejected(
+                "helper above(register): instruction\nhelper wide(type): boolean\nrule add(x, y) if wide(above(x)) => x",
+                "a.desc:4: error: 'above' is instruction, where type is needed");
+    }
+
+    @Test
     void checksNames() {
         assertRejected("rule plus(x, y) => x", "a.desc:2: error: there is no operation 'plus'");
         assertRejected("rule add.i7(x, y) => x", "a.desc:2: error: there is no type 'i7'");

@@ -6,7 +6,6 @@ import dev.lathe.mir.Instruction;
 import dev.lathe.object.Output;
 import dev.lathe.support.ByteList;
 import dev.lathe.support.IntList;
-import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +53,7 @@ final class ActionTable {
     }
 
     void writeActions(Output output) {
-        output.bytes(new String(actions.toArray(), StandardCharsets.ISO_8859_1));
+        output.bytes(actions.toArray());
     }
 
     /** The ids of each filter's types, and then 0. */

@@ -55,7 +55,7 @@ final class ExceptionTable {
         this.function = function;
         this.output = output;
         this.table = output.newLabel();
-        this.functionStart = definedLabel();
+        this.functionStart = output.labelHere();
         this.filtersListTypes = filtersListTypes;
     }
 
@@ -90,7 +90,7 @@ final class ExceptionTable {
         if (pad == null) {
             uncovered |= mayThrow(instruction);
         } else if (uncovered || ranges.isEmpty() || ranges.getLast().pad() != pad) {
-            Symbol start = definedLabel();
+            Symbol start = output.labelHere();
             coverUpTo(start);
             ranges.add(new Range(start, start, pad));
         }
@@ -99,7 +99,7 @@ final class ExceptionTable {
     void after(Instruction terminator) {
         if (padOf(terminator) != null) {
             Range open = ranges.removeLast();
-            ranges.add(new Range(open.start(), definedLabel(), open.pad()));
+            ranges.add(new Range(open.start(), output.labelHere(), open.pad()));
         }
     }
 
@@ -128,12 +128,6 @@ final class ExceptionTable {
                     ranges.isEmpty() ? functionStart : ranges.getLast().end(), end, null));
             uncovered = false;
         }
-    }
-
-    private Symbol definedLabel() {
-        Symbol label = output.newLabel();
-        output.define(label);
-        return label;
     }
 
     /** Writes the table to the current section, once the code has been emitted. */
@@ -201,7 +195,7 @@ final class ExceptionTable {
 
     private void writeType(@Nullable Symbol type) {
         if (type != null) {
-            output.value(Expression.difference(SharedData.slotOf(type, output), definedLabel()), TYPE_SIZE);
+            output.value(Expression.difference(SharedData.slotOf(type, output), output.labelHere()), TYPE_SIZE);
         } else {
             output.integer(0, TYPE_SIZE);
         }

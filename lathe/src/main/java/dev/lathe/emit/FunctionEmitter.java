@@ -18,7 +18,6 @@ import dev.lathe.target.InstructionEmitter;
 import dev.lathe.target.ModuleFlags;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.UnwindIndex;
-import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /** Emits one function: its symbol, its code, and the jump tables and exception table that belong to it. */
@@ -55,7 +54,7 @@ final class FunctionEmitter {
         output.align(alignment());
         int prefixNops = count("patchable-function-prefix");
         int entryNops = count("patchable-function-entry");
-        Symbol patchSite = prefixNops + entryNops > 0 ? definedLabel() : null;
+        Symbol patchSite = prefixNops + entryNops > 0 ? output.labelHere() : null;
         nops(prefixNops);
         output.define(symbol);
         if (debugging != null) {
@@ -86,7 +85,7 @@ final class FunctionEmitter {
         if (debugging != null) {
             debugging.close();
         }
-        Symbol end = definedLabel();
+        Symbol end = output.labelHere();
         output.setSize(symbol, Expression.difference(end, symbol));
         if (hasCallFrames) {
             output.endFrame();
@@ -125,12 +124,6 @@ final class FunctionEmitter {
         return alignment;
     }
 
-    private Symbol definedLabel() {
-        Symbol label = output.newLabel();
-        output.define(label);
-        return label;
-    }
-
     private int count(String attribute) {
         String text = context.function().attributes().value(attribute);
         try {
@@ -155,9 +148,11 @@ final class FunctionEmitter {
     /** Emits the shortest ones, so that a patch may start at any of them. */
     private void nops(int count) {
         if (count > 0) {
-            ByteList nop = new ByteList();
-            machine.addNops(nop, machine.frameConvention().codeUnit());
-            output.bytes(new String(nop.toArray(), StandardCharsets.ISO_8859_1).repeat(count));
+            ByteList nops = new ByteList();
+            for (int index = 0; index < count; index++) {
+                machine.addNops(nops, machine.frameConvention().codeUnit());
+            }
+            output.bytes(nops.toArray());
         }
     }
 

@@ -34,6 +34,10 @@ final class SectionChooser {
     private static final int LEAST_MERGED = 4;
     private static final int LARGEST_MERGED = 32;
 
+    // The numbers that keep a section apart from others of its name.
+    private static final int RETAINED = 1;
+    private static final int NOT_MERGED = 2;
+
     private final DataLayout layout;
     private final CodeOptions options;
 
@@ -117,7 +121,22 @@ final class SectionChooser {
         Section section = name != null
                 ? inGroupOf(global, Objects.requireNonNull(stated.get(name)))
                 : beside(global, kind, alone || kept);
-        return kept ? section.withFlags(Section.RETAIN).numbered(1) : section;
+        if (kept) {
+            return section.withFlags(Section.RETAIN).numbered(RETAINED);
+        }
+        return looksMergeable(section) ? section.numbered(NOT_MERGED) : section;
+    }
+
+    /** With a section of its own, a constant called {@code cst8} must still not join the literals of that size. */
+    private static boolean looksMergeable(Section section) {
+        return !section.has(Section.MERGE)
+                && (isSized(section.name(), ".rodata.cst") || isSized(section.name(), ".rodata.str"));
+    }
+
+    private static boolean isSized(String name, String family) {
+        return name.startsWith(family)
+                && name.length() > family.length()
+                && Character.isDigit(name.charAt(family.length()));
     }
 
     /** A section of some kind that the linker drops if it drops the global. */

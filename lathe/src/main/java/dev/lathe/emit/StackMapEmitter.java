@@ -12,7 +12,6 @@ import dev.lathe.object.Symbol;
 import dev.lathe.target.InstructionEmitter;
 import dev.lathe.target.StackMapSupport;
 import dev.lathe.target.Target;
-import java.nio.charset.StandardCharsets;
 
 /** Emits the code of a stack map, a patchpoint or a statepoint, and the label that its record names. */
 final class StackMapEmitter {
@@ -77,7 +76,7 @@ final class StackMapEmitter {
 
     private void patch(long callee, int size) {
         if (size > 0) {
-            output.bytes(new String(support.patch(callee, size), StandardCharsets.ISO_8859_1));
+            output.bytes(support.patch(callee, size));
         }
     }
 }

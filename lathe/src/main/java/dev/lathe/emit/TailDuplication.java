@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces a jump, once the blocks are in order, by a copy of the block that it leads to, where that block is a short
- * return, a short way to another jump, a short test that can fall through from here, or an interpreter's dispatch. Each handler of an interpreter
- * then has an indirect jump of its own, which a processor predicts far better than a shared one.
+ * return, a short way to another jump, a short test that can fall through from here, or an interpreter's dispatch. Each
+ * handler of an interpreter then has an indirect jump of its own, which a processor predicts far better than a shared
+ * one.
  */
 final class TailDuplication {
     /** In instructions, the terminator included. */

@@ -1,5 +1,6 @@
 package dev.lathe.jit;
 
+import dev.lathe.ir.Attributes;
 import dev.lathe.ir.Global;
 import dev.lathe.ir.IrFunction;
 import dev.lathe.ir.IrModule;
@@ -95,6 +96,7 @@ final class Bindings implements ImageLinker.Surroundings {
     }
 
     private long upcall(String name, MethodHandle method) {
+        Attributes result = Attributes.NONE;
         for (Global global : module.globals()) {
             if (global instanceof IrFunction declared
                     && GlobalSymbols.nameOf(global).equals(name)) {
@@ -103,10 +105,11 @@ final class Bindings implements ImageLinker.Surroundings {
                     throw new LoadException("'" + name + "' is declared as " + declared.valueType()
                             + ", which the Java method " + method.type() + " does not suit");
                 }
+                result = declared.signature().resultAttributes();
             }
         }
         upcalls.add(ownUpcalls);
-        return ownUpcalls.addressOf(method, resources.arena());
+        return ownUpcalls.addressOf(method, result, resources.arena());
     }
 
     private boolean takeFrom(LoadedModule other, String name) {

@@ -33,25 +33,16 @@ final class Handles {
     private static final MethodHandle UNSIGNED_SHORT = function("unsigned", int.class, short.class);
     private static final MethodHandle ALL_ONES = function("allOnes", int.class, boolean.class);
 
-    private static final Map<Class<?>, MemoryLayout> LAYOUTS = Map.of(
-            boolean.class,
-            ValueLayout.JAVA_BOOLEAN,
-            byte.class,
-            ValueLayout.JAVA_BYTE,
-            short.class,
-            ValueLayout.JAVA_SHORT,
-            char.class,
-            ValueLayout.JAVA_CHAR,
-            int.class,
-            ValueLayout.JAVA_INT,
-            long.class,
-            ValueLayout.JAVA_LONG,
-            float.class,
-            ValueLayout.JAVA_FLOAT,
-            double.class,
-            ValueLayout.JAVA_DOUBLE,
-            MemorySegment.class,
-            ValueLayout.ADDRESS);
+    private static final Map<Class<?>, MemoryLayout> LAYOUTS = Map.ofEntries(
+            Map.entry(boolean.class, ValueLayout.JAVA_BOOLEAN),
+            Map.entry(byte.class, ValueLayout.JAVA_BYTE),
+            Map.entry(short.class, ValueLayout.JAVA_SHORT),
+            Map.entry(char.class, ValueLayout.JAVA_CHAR),
+            Map.entry(int.class, ValueLayout.JAVA_INT),
+            Map.entry(long.class, ValueLayout.JAVA_LONG),
+            Map.entry(float.class, ValueLayout.JAVA_FLOAT),
+            Map.entry(double.class, ValueLayout.JAVA_DOUBLE),
+            Map.entry(MemorySegment.class, ValueLayout.ADDRESS));
 
     private Handles() {}
 
@@ -197,11 +188,20 @@ final class Handles {
         return MethodHandles.foldArguments(passOn, action);
     }
 
-    /** Makes a pointer that has no address for native code an exception of the method, where it can be caught. */
-    static MethodHandle withoutNull(MethodHandle method) {
-        return method.type().returnType() == MemorySegment.class
-                ? MethodHandles.filterReturnValue(method, REQUIRE_NATIVE)
-                : method;
+    /**
+     * Gives a method the manners of a function: only the lowest bit of an {@code i1} counts, and the result is extended
+     * as it was declared. A pointer without an address becomes an exception of the method, where it can be caught.
+     */
+    static MethodHandle asNativeCodeCalls(MethodHandle method, Attributes resultAttributes) {
+        MethodType type = method.type();
+        for (int index = 0; index < type.parameterCount(); index++) {
+            type = type.parameterType(index) == boolean.class ? type.changeParameterType(index, byte.class) : type;
+        }
+        MethodHandle cast = MethodHandles.explicitCastArguments(method, type);
+        MethodHandle filter = type.returnType() == MemorySegment.class
+                ? REQUIRE_NATIVE
+                : extension(type.returnType(), resultAttributes);
+        return filter == null ? cast : MethodHandles.filterReturnValue(cast, filter);
     }
 
     static MemorySegment requireNative(MemorySegment segment) {

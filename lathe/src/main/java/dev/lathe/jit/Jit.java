@@ -14,6 +14,7 @@ import java.util.Set;
 
 /**
  * Compiles modules and loads them into this process. It is immutable, and any number of threads may use one at once.
+ * Keep it: its first load builds the machine's tables, which it shares with its copies.
  *
  * {@snippet :
  * try (LoadedModule code = Jit.create().load(module.build())) {

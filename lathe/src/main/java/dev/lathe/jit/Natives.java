@@ -24,6 +24,8 @@ final class Natives {
                     FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
     private static final long OPEN = inC("dlopen");
     private static final long FIND = inC("dlsym");
+    /** Looking it up after a failure would clear the message. */
+    private static final long LAST_ERROR = inC("dlerror");
 
     private Natives() {}
 
@@ -53,7 +55,7 @@ final class Natives {
 
     /** Why the last {@link #openLibrary} of this thread failed. */
     static String libraryError() {
-        long text = call(inC("dlerror"));
+        long text = call(LAST_ERROR);
         return text == 0 ? "it cannot be opened" : at(text, Long.MAX_VALUE).getString(0);
     }
 

@@ -8,9 +8,9 @@ import java.util.Set;
  * which each module that needs it gets a copy.
  *
  * <p>Thread-local data is emulated. The first word of a pair points to a descriptor (the key of the blocks, their
- * alignment, size and template), and the second is an offset into
- * the block that each thread makes for itself on first use. For a variable of a shared library, the descriptor has no
- * alignment, its template is the library, and the second word is the name to ask the library for.
+ * alignment, size and template), and the second is an offset into the block that each thread makes for itself on first
+ * use. For a variable of a shared library, the descriptor has no alignment, its template is the library, and the second
+ * word is the name to ask the library for.
  */
 final class RuntimeSupport {
     static final Set<String> NAMES = Set.of("atexit", "pthread_atfork", "__dso_handle", "__tls_get_addr");

@@ -1,5 +1,6 @@
 package dev.lathe.jit;
 
+import dev.lathe.ir.Attributes;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -23,14 +24,15 @@ final class Upcalls {
     private final Map<Thread, Throwable> waiting = new ConcurrentHashMap<>();
 
     /** The address at which native code can call a method, for as long as the arena lives. */
-    long addressOf(MethodHandle method, Arena arena) {
+    long addressOf(MethodHandle javaMethod, Attributes resultAttributes, Arena arena) {
+        MethodHandle method = Handles.asNativeCodeCalls(javaMethod, resultAttributes);
         MethodType type = method.type();
         Class<?> result = type.returnType();
         MethodHandle fallback = result == MemorySegment.class
                 ? MethodHandles.constant(result, MemorySegment.NULL)
                 : MethodHandles.empty(MethodType.methodType(result));
         MethodHandle handler = MethodHandles.filterReturnValue(DEFER.bindTo(this), fallback);
-        MethodHandle guarded = MethodHandles.catchException(Handles.withoutNull(method), Throwable.class, handler);
+        MethodHandle guarded = MethodHandles.catchException(method, Throwable.class, handler);
         MemoryLayout[] parameters =
                 type.parameterList().stream().map(Handles::layoutOf).toArray(MemoryLayout[]::new);
         FunctionDescriptor descriptor = result == void.class

@@ -125,7 +125,10 @@ final class FragmentJoiner {
         if (!entry.isDefined()) {
             return;
         }
-        if (symbol.kind != ImageSymbol.Kind.UNDEFINED || symbol.assigned != null) {
+        symbol.varies |= entry.varies;
+        if (entry.assigned != null && entry.assigned.mayReplace(symbol.assigned)) {
+            symbol.varies |= !entry.assigned.equals(symbol.assigned);
+        } else if (symbol.kind != ImageSymbol.Kind.UNDEFINED || symbol.assigned != null) {
             throw new InvalidInputException(null, "symbol '" + symbol.name() + "' is already defined");
         }
         if (entry.piece != null) {
@@ -205,6 +208,12 @@ final class FragmentJoiner {
             return new Address(null, addend);
         }
         ImageSymbol symbol = symbolOf(entry);
+        if (symbol.varies) {
+            throw new UnsupportedInputException(
+                    null,
+                    "symbol '" + symbol.name()
+                            + "' has several values, so it must be set in the statement that uses it");
+        }
         settle(symbol);
         if (symbol.forward != null || symbol.kind == ImageSymbol.Kind.ABSOLUTE) {
             return new Address(symbol.forward, symbol.value + addend);

@@ -38,6 +38,9 @@ public final class ImageSymbol {
     @Nullable
     Term assigned;
 
+    /** Whether it has been assigned different numbers, so that a reference could mean any of them. */
+    boolean varies;
+
     /** The undefined symbol for which it is another name, {@link #value} bytes on. */
     @Nullable
     ImageSymbol forward;

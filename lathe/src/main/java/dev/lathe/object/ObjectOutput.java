@@ -108,7 +108,14 @@ public final class ObjectOutput implements Output {
 
     @Override
     public void assign(Symbol symbol, Expression value) {
-        undefinedEntry(symbol).assigned = term(value);
+        SymbolEntry entry = entry(symbol);
+        Term term = term(value);
+        if (term.mayReplace(entry.assigned)) {
+            entry.varies |= !term.equals(entry.assigned);
+            entry.assigned = term;
+        } else {
+            undefinedEntry(symbol).assigned = term;
+        }
     }
 
     @Override
@@ -145,6 +152,11 @@ public final class ObjectOutput implements Output {
     @Override
     public void bytes(String bytes) {
         code().add(bytes);
+    }
+
+    @Override
+    public void bytes(byte[] bytes, int from, int to) {
+        code().add(bytes, from, to);
     }
 
     @Override

@@ -22,13 +22,20 @@ public sealed interface Output permits ObjectOutput, TextOutput {
     /** A fresh label, which only this fragment may name. */
     Symbol newLabel();
 
+    /** A fresh label at the current address. */
+    default Symbol labelHere() {
+        Symbol label = newLabel();
+        define(label);
+        return label;
+    }
+
     /** Gives a symbol the current address. */
     void define(Symbol symbol);
 
     /** The current address, for debug information. */
     Mark mark();
 
-    /** Gives a symbol the value of an expression. */
+    /** Gives a symbol the value of an expression. It may be given several numbers, if nothing refers to it. */
     void assign(Symbol symbol, Expression value);
 
     void describe(Symbol symbol, SymbolAttribute attribute);
@@ -43,6 +50,13 @@ public sealed interface Output permits ObjectOutput, TextOutput {
 
     /** Writes a string that has one byte in each {@code char}. */
     void bytes(String bytes);
+
+    /** Writes the part of an array from one index up to another. */
+    void bytes(byte[] bytes, int from, int to);
+
+    default void bytes(byte[] bytes) {
+        bytes(bytes, 0, bytes.length);
+    }
 
     /** Writes the low 1, 2, 4 or 8 bytes of a number. */
     void integer(long value, int size);

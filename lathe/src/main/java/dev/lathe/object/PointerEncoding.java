@@ -24,7 +24,11 @@ public final class PointerEncoding {
             case 0x02, 0x0a -> Short.BYTES;
             case UNSIGNED_4, SIGNED_4 -> Integer.BYTES;
             case 0x04, 0x0c -> Long.BYTES;
-            default -> throw new InvalidInputException(null, "pointer encoding " + encoding + " is not supported");
+            default -> throw unsupported(encoding);
         };
+    }
+
+    static InvalidInputException unsupported(int encoding) {
+        return new InvalidInputException(null, "pointer encoding " + encoding + " is not supported");
     }
 }

@@ -122,6 +122,9 @@ abstract sealed class Span extends Place {
 
         @Override
         boolean relax(boolean toTheFull) {
+            if (!target.pointsInto(piece())) {
+                throw new InvalidInputException(null, "a branch must lead to a local label of its own section");
+            }
             long before = size;
             size = Math.max(size, encoding.sizeFor(toTheFull ? Integer.MAX_VALUE : target.value() - offset()));
             return size != before;
@@ -129,9 +132,6 @@ abstract sealed class Span extends Place {
 
         @Override
         void write(Architecture architecture) {
-            if (!target.pointsInto(piece())) {
-                throw new InvalidInputException(null, "a branch must lead to a local label of its own section");
-            }
             encoding.write(piece().contents, (int) size, target.value() - offset());
         }
     }

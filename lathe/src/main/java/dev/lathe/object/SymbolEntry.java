@@ -18,6 +18,9 @@ final class SymbolEntry extends Place {
     @Nullable
     Term assigned;
 
+    /** Whether it has been assigned different numbers. */
+    boolean varies;
+
     @Nullable
     Term size;
 

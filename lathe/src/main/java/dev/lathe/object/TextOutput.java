@@ -1,6 +1,7 @@
 package dev.lathe.object;
 
 import dev.lathe.support.Bits;
+import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -119,9 +120,7 @@ public final class TextOutput implements Output {
 
     @Override
     public Mark mark() {
-        Symbol label = newLabel();
-        define(label);
-        return new Mark(null, label, 0);
+        return new Mark(null, labelHere(), 0);
     }
 
     @Override
@@ -173,6 +172,11 @@ public final class TextOutput implements Output {
             string(bytes, from, terminated ? to - 1 : to);
             endLine();
         }
+    }
+
+    @Override
+    public void bytes(byte[] bytes, int from, int to) {
+        bytes(new String(bytes, from, to - from, StandardCharsets.ISO_8859_1));
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.lathe.object;
 import dev.lathe.support.ByteList;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Builds {@code .eh_frame}: an entry for each routine, after a common entry for each personality. */
@@ -106,7 +105,10 @@ final class UnwindSection {
 
     private void add(FrameRecord.Pointer pointer) {
         boolean relative = (pointer.encoding() & PointerEncoding.RELATIVE) != 0;
-        FixupKind kind = Objects.requireNonNull(architecture.dataFixup(sizeOf(pointer), SymbolModifier.NONE, relative));
+        FixupKind kind = architecture.dataFixup(sizeOf(pointer), SymbolModifier.NONE, relative);
+        if (kind == null) {
+            throw PointerEncoding.unsupported(pointer.encoding());
+        }
         piece.add(new Fixup(kind, new Term(pointer.symbol(), SymbolModifier.NONE, null, 0)));
     }
 

@@ -1,6 +1,7 @@
 package dev.lathe.viewer;
 
 import dev.lathe.mir.Block;
+import dev.lathe.mir.FrameObject;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.Operand;
@@ -14,17 +15,25 @@ import java.util.TreeMap;
 /**
  * Knows which value each physical register among an instruction's operands holds, so that a value can be followed beyond
  * allocation. An instruction that the allocator rewrote has the values that it had before. One that it added moves
- * whatever its source held last, or its destination is used for next.
+ * whatever its source held last, or its destination is used for next. One that replaces another to work on a spill slot
+ * has the value of the other that lies there.
  */
 final class HeldValues {
     private record Place(int instruction, int register, boolean isWritten) {}
 
+    private record SlotUse(int location, int slot) {}
+
     private final Map<Place, Integer> values = new HashMap<>();
+    /** By instruction id. */
+    private final Map<Integer, Integer> valuesInSlots = new HashMap<>();
 
     /** What is known between {@link #remember} and {@link #settle}. */
     private final Map<Instruction, long[]> virtualOperands = new HashMap<>();
 
     private final Map<Block, Map<Integer, Integer>> heldAtStart = new HashMap<>();
+
+    /** By spilled value. */
+    private final Map<Integer, FrameObject> slots = new HashMap<>();
 
     /** Called just before the allocator rewrites the function. */
     void remember(List<Onlooker.Moment> moments, List<Onlooker.Stay> stays) {
@@ -39,6 +48,9 @@ final class HeldValues {
             }
         }
         for (Onlooker.Stay stay : stays) {
+            if (stay.slot() != null) {
+                slots.put(stay.value(), stay.slot());
+            }
             starts.subMap(stay.from(), stay.to()).values().forEach(held -> held.put(stay.register(), stay.value()));
         }
     }
@@ -48,10 +60,12 @@ final class HeldValues {
         if (virtualOperands.isEmpty()) {
             return;
         }
+        Map<SlotUse, Integer> folded = foldedUses();
         for (Block block : function.blocks()) {
             Map<Integer, Integer> held = new HashMap<>(heldAtStart.getOrDefault(block, Map.of()));
             for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
                 pair(cursor);
+                pairSlots(cursor, folded);
                 carry(cursor, held, /* isForward= */ true);
             }
             Map<Integer, Integer> wanted = new HashMap<>();
@@ -64,6 +78,31 @@ final class HeldValues {
         }
         virtualOperands.clear();
         heldAtStart.clear();
+        slots.clear();
+    }
+
+    /** The spilled values of the instructions that the allocator replaced. */
+    private Map<SlotUse, Integer> foldedUses() {
+        Map<SlotUse, Integer> uses = new HashMap<>();
+        virtualOperands.forEach((instruction, operands) -> {
+            for (long operand : operands) {
+                FrameObject slot = Operand.isVirtual(operand) ? slots.get(Operand.register(operand)) : null;
+                if (slot != null && !instruction.isPlaced()) {
+                    uses.merge(new SlotUse(instruction.location(), slot.id()), Operand.register(operand), Math::min);
+                }
+            }
+        });
+        return uses;
+    }
+
+    private void pairSlots(Instruction instruction, Map<SlotUse, Integer> folded) {
+        for (int index = 0; index < instruction.operandCount(); index++) {
+            if (Operand.isFrame(instruction.operand(index))) {
+                SlotUse use = new SlotUse(
+                        instruction.location(), instruction.frameObject(index).id());
+                valuesInSlots.computeIfAbsent(instruction.id(), _ -> folded.get(use));
+            }
+        }
     }
 
     private void pair(Instruction instruction) {
@@ -103,7 +142,7 @@ final class HeldValues {
         }
     }
 
-    /** For each physical register among the operands the value in it, or zero; then the virtual registers. */
+    /** For each physical register among the operands the value in it, or zero; then its other values. */
     List<Integer> of(Instruction instruction) {
         List<Integer> held = new ArrayList<>();
         for (Place place : placesOf(instruction)) {
@@ -113,6 +152,10 @@ final class HeldValues {
             if (Operand.isVirtual(instruction.operand(index))) {
                 held.add(instruction.register(index));
             }
+        }
+        Integer inSlot = valuesInSlots.get(instruction.id());
+        if (inSlot != null) {
+            held.add(inSlot);
         }
         return held;
     }

@@ -41,6 +41,13 @@ function drawMoves(stays, blockStarts) {
   });
 }
 
+/** The chart cuts long lines short, so each has its whole text as a tooltip. */
+function drawClippedLine(line) {
+    const drawn = drawLine(line);
+    drawn.title = line.text.trim();
+    return drawn;
+}
+
 function drawRanges(column) {
   const stays = column.stays.map(([value, place, order, from, to]) => ({value, place, order, from, to}));
   const lanes = lanesOf(stays);
@@ -57,7 +64,7 @@ function drawRanges(column) {
     : element("span", {class: place === "" ? "faint" : "value"}, place.slice(1) || "remade"));
   return [
     element("div", {class: "places", style: `--lane: ${CHART.lane}px`}, places),
-    element("div", {class: "lines"}, linesOf(column).map(drawLine)),
+    element("div", {class: "lines"}, linesOf(column).map(drawClippedLine)),
     element("svg", {class: "chart", width, height: rows * CHART.row}, borders, drawMoves(stays, blockStarts), stays.map(drawStay)),
   ];
 }

@@ -142,7 +142,8 @@ public final class JitScenarios {
                 .isInstanceOfSatisfying(
                         LoadException.class,
                         failure -> assertThat(failure.unresolvedSymbols()).containsExactlyInAnyOrder("a", "b"));
-        assertThatThrownBy(() -> load(JIT.withLibrary("libnone.so"), "")).hasMessageContaining("libnone.so");
+        assertThatThrownBy(() -> load(JIT.withLibrary("libnone.so"), ""))
+                .hasMessageContainingAll("libnone.so", "No such file");
         assertThatThrownBy(() -> load(JIT, "target triple = \"riscv64-linux-gnu\""))
                 .hasMessageContaining("cannot run on this");
     }
@@ -153,6 +154,25 @@ public final class JitScenarios {
             assertThatThrownBy(() -> call.invoke(0L)).isInstanceOf(ArithmeticException.class);
             assertThat((long) call.invokeExact(5L)).isEqualTo(3);
             assertThatThrownBy(() -> code.functionOnHeap("call")).hasMessageContaining("calls Java");
+        }
+    }
+
+    public void extendsAndNarrowsAcrossAnUpcall() throws Throwable {
+        MethodHandle choice = MethodHandles.guardWithTest(
+                MethodHandles.identity(boolean.class),
+                MethodHandles.dropArguments(MethodHandles.constant(byte.class, (byte) 200), 0, boolean.class),
+                MethodHandles.dropArguments(MethodHandles.constant(byte.class, (byte) 7), 0, boolean.class));
+        try (LoadedModule code = load(JIT.withFunction("choose", choice), """
+                declare zeroext i8 @choose(i1)
+                define i64 @f(i64 %x) {
+                  %odd = trunc i64 %x to i1
+                  %byte = call zeroext i8 @choose(i1 %odd)
+                  %r = zext i8 %byte to i64
+                  ret i64 %r
+                }
+                """)) {
+            assertThat(invoke(code.function("f"), 3)).isEqualTo(200);
+            assertThat(invoke(code.function("f"), 2)).isEqualTo(7);
         }
     }
 

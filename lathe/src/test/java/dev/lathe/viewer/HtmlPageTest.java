@@ -17,6 +17,7 @@ class HtmlPageTest {
     /** {@code %factor} must survive a call, and so must {@code %scale}, for which no register is preserved. */
     private static final String MODULE = """
             declare i64 @weigh(i64)
+            declare double @measure()
 
             define i64 @total(i64 %count, i64 %factor) nounwind {
             entry:
@@ -35,8 +36,9 @@ class HtmlPageTest {
             }
 
             define double @crowded(double %scale) nounwind {
-              call i64 @weigh(i64 0)
-              ret double %scale
+              %weight = call double @measure()
+              %product = fmul double %weight, %scale
+              ret double %product
             }
 
             define i64 @"</script><img src=x onerror=alert(1)>\\C3\\A9"(i64 %"<b>&amp;") {
@@ -102,7 +104,7 @@ class HtmlPageTest {
                         "of a line: xorq",
                         "cleared: 0",
                         "stays: %1 is spilled to #0",
-                        "spill: ret double %scale | movsd %xmm0, (%rsp) | movsd (%rsp), %xmm0 | retq");
+                        "spill: %product = fmul double %weight, %scale | movsd %xmm0, (%rsp) | mulsd (%rsp), %xmm0");
     }
 
     @Test

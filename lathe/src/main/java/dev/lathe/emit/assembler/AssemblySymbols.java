@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The names in one text: its symbols, the constants that it has set, and its numbered labels such as {@code 1:}. */
 final class AssemblySymbols {
-    private record Forward(Symbol label, Position use) {}
+    /** A position takes as long to find as the text before it is, so only a mistake asks for it. */
+    private record Forward(Symbol label, Supplier<Position> use) {}
 
     private final Output output;
     private final Set<String> defined = new HashSet<>();
@@ -34,9 +35,7 @@ final class AssemblySymbols {
     /** What a name stands for in an expression. */
     Expression value(String name) {
         if (name.equals(".")) {
-            Symbol here = output.newLabel();
-            output.define(here);
-            return Expression.of(here);
+            return Expression.of(output.labelHere());
         }
         Long constant = constants.get(name);
         return constant != null ? Expression.of(constant) : Expression.of(named(name));
@@ -75,13 +74,13 @@ final class AssemblySymbols {
     }
 
     Symbol next(String number, Supplier<Position> use) {
-        return awaited.computeIfAbsent(number, _ -> new Forward(output.newLabel(), use.get()))
+        return awaited.computeIfAbsent(number, _ -> new Forward(output.newLabel(), use))
                 .label();
     }
 
     void finish() {
         for (Map.Entry<String, Forward> entry : awaited.entrySet()) {
-            throw new InvalidInputException(entry.getValue().use(), "no label " + entry.getKey() + " follows");
+            throw new InvalidInputException(entry.getValue().use().get(), "no label " + entry.getKey() + " follows");
         }
         constants.forEach((name, value) -> output.assign(named(name), Expression.of(value)));
     }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Macros, repetitions and conditional assembly. Each cuts a body out of the text, and has it assembled as it says. */
 final class Macros {
@@ -163,7 +164,7 @@ final class Macros {
     }
 
     /** Reads to the first of {@code ends} that is not inside a nested body, which {@code ends[0]} would close. */
-    private Body body(int start, java.util.function.Predicate<String> opens, String... ends) {
+    private Body body(int start, Predicate<String> opens, String... ends) {
         AssemblyScanner scanner = assembler.scanner();
         scanner.expectStatementEnd();
         int from = scanner.mark();

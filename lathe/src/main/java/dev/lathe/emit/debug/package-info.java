@@ -8,7 +8,7 @@
  *       assignments of its variables.
  *   <li>{@code Holdings} is the dataflow pass: it finds which value each register and spill slot holds.
  *   <li>{@code VariableRanges} walks the code with both, and notes wherever a variable's location changes.
- *   <li>The code is emitted, with marks where they are needed. Then {@code FunctionEntries} makes its entries, and {@code
+ *   <li>The code is emitted, with marks where they are needed. Then {@code ScopeEntries} makes its entries, and {@code
  *       Descriptions} those of the types and declarations that it is the first to mention.
  * </ol>
  *

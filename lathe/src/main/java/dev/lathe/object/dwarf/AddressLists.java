@@ -61,7 +61,7 @@ public final class AddressLists {
         if (format.isFive()) {
             bytes.add(OFFSET_PAIR).addUnsigned(from.distanceFrom(start));
             bytes.addUnsigned(to.distanceFrom(start));
-        } else {
+        } else if (!looksLikeEnd(to)) {
             bytes.add(from.distanceFrom(start), format.addressSize()).add(to.distanceFrom(start), format.addressSize());
         }
     }
@@ -70,10 +70,15 @@ public final class AddressLists {
         if (format.isFive()) {
             add(from, to);
             bytes.addBlock(location);
-        } else if (Bits.fitsUnsigned(location.size(), Short.SIZE)) {
+        } else if (!looksLikeEnd(to) && Bits.fitsUnsigned(location.size(), Short.SIZE)) {
             add(from, to);
             bytes.add(location.size(), Short.BYTES).add(location);
         }
+    }
+
+    /** In DWARF 4 two zeros end a list, and that is what a range of no bytes at the function's start would be. */
+    private boolean looksLikeEnd(Mark to) {
+        return to.distanceFrom(start).equals(Expression.of(0));
     }
 
     public void close() {

@@ -4,7 +4,6 @@ import dev.lathe.object.Expression;
 import dev.lathe.object.Output;
 import dev.lathe.object.Symbol;
 import dev.lathe.support.ByteList;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -28,6 +27,7 @@ public final class DebugBytes {
     private final ByteList bytes;
     private final List<Hole> holes = new ArrayList<>(0);
     private boolean hasFixedSize = true;
+    private boolean holesAreInOrder = true;
 
     public DebugBytes() {
         this(8);
@@ -110,6 +110,7 @@ public final class DebugBytes {
         }
         bytes.add(other.bytes, 0, other.size());
         hasFixedSize &= other.hasFixedSize;
+        holesAreInOrder &= other.holesAreInOrder;
         return this;
     }
 
@@ -125,6 +126,7 @@ public final class DebugBytes {
     /** Makes a field of bytes that were added as zeros. */
     void set(int position, Expression value, int size) {
         holes.add(new Hole(position, Kind.FIELD, size, value));
+        holesAreInOrder = false;
     }
 
     /** Whether the two are the same expression. */
@@ -144,11 +146,13 @@ public final class DebugBytes {
     }
 
     void writeTo(Output output, @Nullable FileTable files) {
-        holes.sort(Comparator.comparingInt(Hole::position));
-        String all = new String(bytes.toArray(), StandardCharsets.ISO_8859_1);
+        if (!holesAreInOrder) {
+            holes.sort(Comparator.comparingInt(Hole::position));
+        }
+        byte[] all = bytes.toArray();
         int written = 0;
         for (Hole hole : holes) {
-            output.bytes(all.substring(written, hole.position));
+            output.bytes(all, written, hole.position);
             written = hole.position + hole.size;
             switch (hole.kind) {
                 case FIELD -> output.value((Expression) hole.value, hole.size);
@@ -159,6 +163,6 @@ public final class DebugBytes {
                             Expression.of(Objects.requireNonNull(files).numberOf((SourceFile) hole.value)), false);
             }
         }
-        output.bytes(all.substring(written));
+        output.bytes(all, written, all.length);
     }
 }

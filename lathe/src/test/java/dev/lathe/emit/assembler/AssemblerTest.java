@@ -111,6 +111,33 @@ class AssemblerTest {
         assertThat(result.errors()).contains("<module asm>:", message);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            armv7-linux-gnueabihf | .cfi_startproc~.cfi_personality 0x1c, p~.cfi_endproc | pointer encoding 28 is not supported
+            armv7-linux-gnueabihf | adr r0, .Lnowhere                                    | a local label of its own section
+            """)
+    void whatAMachineCannotRelocateIsADiagnostic(String triple, String text, String message) throws IOException {
+        assertThat(assemble(triple, text.replace('~', '\n')).errors()).contains(message);
+    }
+
+    @Test
+    void statementsMayEachSetTheSameConstant() throws IOException {
+        String counting = """
+                define void @f() nounwind {
+                  call void asm sideeffect ".set i, 1; .byte i", ""()
+                  call void asm sideeffect ".set i, 2; .byte i", ""()
+                  ret void
+                }
+                module asm ".set i, 3; .byte i"
+                """;
+        compile("x86_64-linux-gnu", counting).orFail();
+        assertThat(objdump("-s", "-j.text"))
+                .anyMatch(line -> line.startsWith(" 0000 03"))
+                .anyMatch(line -> line.startsWith(" 0010 0102c3"));
+        String unclear = counting + "define void @g() { call void asm sideeffect \".byte i\", \"\"() ret void }";
+        assertThat(compile("x86_64-linux-gnu", unclear).errors()).contains("'i' has several values");
+    }
+
     @Test
     void damagedTextGivesCodeOrADiagnostic() throws IOException {
         for (Path file : cases()) {

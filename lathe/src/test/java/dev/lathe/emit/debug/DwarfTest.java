@@ -84,6 +84,16 @@ final class DwarfTest {
     }
 
     @Test
+    void anEmptyRangeAtTheStartDoesNotEndAList(@TempDir Path folder) throws IOException {
+        Path source = Files.writeString(folder.resolve("a.c"), """
+                int f(int a, int b) { int x = a; __asm__ volatile(""); x = b; __asm__ volatile("nop"); return x; }
+                """);
+        Path ir = Debugged.Kind.O2.ir(HOST, source, folder.resolve("a.ll"));
+        assertThat(dump(HOST.compile(folder.resolve("a.o"), false, "-dwarf-version=4", ir)))
+                .containsPattern("\\(\"x\"\\)(\\s+DW_AT.*)+\\s+.*DW_OP_reg4");
+    }
+
+    @Test
     void linkedModulesKeepTheirUnits(@TempDir Path folder) {
         Path first = Debugged.Kind.RAW.ir(HOST, Debugged.SOURCE, folder.resolve("a.bc"));
         Path second = Debugged.Kind.RAW.ir(HOST, Path.of("src/test/resources/debug/caller.c"), folder.resolve("b.ll"));
