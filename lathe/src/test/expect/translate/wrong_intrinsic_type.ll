@@ -7,7 +7,7 @@ define i32 @f() {
 }
 
 ; ==== lathe -O2
-;> wrong_intrinsic_type.ll:5:3: error: the intrinsic 'llvm.smax.i32' has the wrong type
+;> wrong_intrinsic_type.ll:5:3: error: the intrinsic 'llvm.smax.i32' cannot have the type 'i32 (i32, float)'
 ;>   %r = call i32 @llvm.smax.i32(i32 1, float 2.0)
 ;>   ^
 ;> exit status 1

@@ -18,6 +18,7 @@ $largest = comdat largest
 @"\01quoted \C3\A9" = internal global %"odd name" <{ i8 -1, <3 x i7> <i7 1, i7 -2, i7 poison> }>, section "data"
 @declared = external hidden global %hidden
 @maybe = extern_weak global i8
+@placed = global i8 1, align 1 "data-section"="mine"
 @tentative = common global i32 0, align 4
 @group = linkonce_odr protected local_unnamed_addr global i16 7, comdat
 @member = weak_odr global i16 7, comdat($largest)

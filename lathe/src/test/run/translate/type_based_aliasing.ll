@@ -15,6 +15,14 @@ define i32 @overwrite(ptr %outer, ptr %inner, ptr %int, ptr %byte) noinline {
   ret i32 %sum
 }
 
+; Nodes that are written alike are one type.
+define i32 @repeated(ptr %first, ptr %second) noinline {
+  store i32 1, ptr %first, !tbaa !6
+  store i32 2, ptr %second, !tbaa !11
+  %value = load i32, ptr %first, !tbaa !6
+  ret i32 %value
+}
+
 define i32 @main() {
   %outer = alloca { i32, { i32, i32 } }
   %inner = getelementptr i8, ptr %outer, i64 4
@@ -22,6 +30,9 @@ define i32 @main() {
   %c1 = call i32 @overwrite(ptr %outer, ptr %inner, ptr %field, ptr %field)
   %c1.ok = icmp eq i32 %c1, 121
   call void @check(i1 %c1.ok)
+  %c2 = call i32 @repeated(ptr %field, ptr %field)
+  %c2.ok = icmp eq i32 %c2, 2
+  call void @check(i1 %c2.ok)
   ret i32 0
 }
 
@@ -34,6 +45,9 @@ define i32 @main() {
 !6 = !{!3, !2, i64 4}
 !7 = !{!2, !2, i64 0}
 !8 = !{!1, !1, i64 0}
+!9 = !{!"int", !1, i64 0}
+!10 = !{!"inner", !9, i64 0, !9, i64 4}
+!11 = !{!10, !9, i64 4}
 
 @checks = internal global i32 0
 

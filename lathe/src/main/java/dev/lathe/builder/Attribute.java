@@ -6,6 +6,7 @@ import dev.lathe.ir.IrType;
 import dev.lathe.support.Bits;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** An attribute of a function, a parameter or a result, by its name in the LLVM language reference. */
@@ -13,7 +14,7 @@ public final class Attribute {
     final Attributes.Attribute ir;
 
     private Attribute(String name, String value, @Nullable IrType type, boolean quoted) {
-        Misuse.require(quoted || AttributeNames.all().contains(name), "there is no attribute '" + name + "'");
+        Misuse.require(quoted || AttributeNames.exists(name), "there is no attribute '{}'", name);
         Misuse.require(
                 quoted || AttributeNames.takesType(name) == (type != null),
                 "'" + name + (type == null ? "' needs a type" : "' takes no type"));
@@ -22,16 +23,18 @@ public final class Attribute {
 
     /** {@return an attribute without an argument, such as {@code nounwind}, {@code noalias} or {@code zeroext}} */
     public static Attribute of(String name) {
-        Misuse.require(!AttributeNames.takesNumber(name) && !name.equals("memory"), "'" + name + "' needs an argument");
+        Misuse.require(!AttributeNames.takesNumber(name) && !name.equals("memory"), "'{}' needs an argument", name);
         return new Attribute(name, "", null, false);
     }
 
     /** {@return an attribute with a number, such as {@code align} or {@code dereferenceable}} */
     public static Attribute of(String name, long number) {
-        Misuse.require(AttributeNames.takesNumber(name), "'" + name + "' takes no number");
+        Misuse.require(AttributeNames.takesNumber(name), "'{}' takes no number", name);
         Misuse.require(
                 name.startsWith("align") ? Bits.isPowerOfTwo(number) && number > 0 : number > 0,
-                number + " does not suit '" + name + "'");
+                "{} does not suit '{}'",
+                number,
+                name);
         return new Attribute(name, Long.toString(number), null, false);
     }
 
@@ -51,12 +54,18 @@ public final class Attribute {
         return new Attribute(Misuse.bytesOf(key), Misuse.bytesOf(value), null, true);
     }
 
-    static Attributes addAll(Attributes old, Attribute... more) {
-        List<Attributes.Attribute> all = new ArrayList<>(old.all());
+    /** One that is added takes the place of an old one of its name. */
+    static Attributes addAll(
+            Attributes old, Function<List<Attributes.Attribute>, Attributes> upgrade, Attribute... more) {
+        List<Attributes.Attribute> added = new ArrayList<>();
         for (Attribute attribute : more) {
-            all.removeIf(earlier -> earlier.name().equals(attribute.ir.name()));
-            all.add(attribute.ir);
+            added.add(attribute.ir);
         }
-        return new Attributes(List.copyOf(all));
+        List<Attributes.Attribute> all = new ArrayList<>(old.all());
+        for (Attributes.Attribute attribute : upgrade.apply(added).all()) {
+            all.removeIf(earlier -> earlier.name().equals(attribute.name()));
+            all.add(attribute);
+        }
+        return new Attributes(all);
     }
 }

@@ -69,7 +69,7 @@ final class BodyWriter {
     }
 
     Value parameter(int index) {
-        Misuse.require(index >= 0 && index < arguments.size(), "'" + function.name() + "' has no parameter " + index);
+        Misuse.require(index >= 0 && index < arguments.size(), "'{}' has no parameter {}", function.name(), index);
         return new Value(arguments.get(index), this);
     }
 
@@ -97,7 +97,7 @@ final class BodyWriter {
         if (current != null) {
             throw new IllegalStateException("block '" + current + "' is still open: it needs a terminator");
         }
-        Misuse.require(!own(block).begun, "block '" + block + "' has been filled already");
+        Misuse.require(!own(block).begun, "block '{}' has been filled already", block);
         block.begun = true;
         begun.add(block);
         current = block;
@@ -110,7 +110,7 @@ final class BodyWriter {
     }
 
     Block own(Block block) {
-        Misuse.require(block.body.equals(this), "block '" + block + "' belongs to another function");
+        Misuse.require(block.body.equals(this), "block '{}' belongs to another function", block);
         return block;
     }
 

@@ -7,6 +7,7 @@ import dev.lathe.ir.IrFunction;
 import dev.lathe.ir.IrInstruction;
 import dev.lathe.ir.IrOpcode;
 import dev.lathe.ir.Signature;
+import dev.lathe.support.FixedList;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -46,7 +47,7 @@ record CallTarget(Value address, Signature signature, List<Bundle> bundles) impl
         operands.add(address.ir instanceof InlineAssembly ? address.ir : body.operand(address));
         List<Attributes> attributes = new ArrayList<>();
         for (Value argument : arguments) {
-            List<Attributes> declared = signature.parameterAttributes();
+            FixedList<Attributes> declared = signature.parameterAttributes();
             attributes.add(attributes.size() < declared.size() ? declared.get(attributes.size()) : Attributes.NONE);
             operands.add(body.operand(argument));
         }

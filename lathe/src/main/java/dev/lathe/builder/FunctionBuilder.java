@@ -110,8 +110,7 @@ public final class FunctionBuilder extends MemoryBuilder implements Callee {
 
     private Variable namedVariable(String name, SourceType type, Value first, int parameter) {
         Misuse.require(
-                first.type().equals(type.type()),
-                "'" + name + "' has type '" + type.type() + "', not '" + first.type() + "'");
+                first.type().equals(type.type()), "'{}' has type '{}', not '{}'", name, type.type(), first.type());
         Variable variable = new Variable(first.ir.type(), body, body.source().declare(name, type, parameter));
         variable.set(first);
         return variable;

@@ -96,7 +96,9 @@ public final class GlobalValue extends Value implements Callee {
         }
         Misuse.require(
                 constant.ir.type().equals(global.valueType()),
-                "the variable has type '" + global.valueType() + "', not '" + constant.type() + "'");
+                "the variable has type '{}', not '{}'",
+                global.valueType(),
+                constant.type());
         variable.setInitializer(module.constantOf(constant));
         return this;
     }

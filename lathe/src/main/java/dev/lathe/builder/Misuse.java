@@ -23,9 +23,15 @@ final class Misuse {
         });
     }
 
-    static void require(boolean condition, String reason) {
+    /** Each {@code {}} in the reason stands for one of the parts, which are only spelled if there is a misuse. */
+    static void require(boolean condition, String reason, Object... parts) {
         if (!condition) {
-            throw new IllegalArgumentException(reason);
+            String[] pieces = reason.split("\\{}", -1);
+            StringBuilder message = new StringBuilder(pieces[0]);
+            for (int index = 0; index < parts.length; index++) {
+                message.append(parts[index]).append(pieces[index + 1]);
+            }
+            throw new IllegalArgumentException(message.toString());
         }
     }
 

@@ -27,6 +27,7 @@ import dev.lathe.pipeline.Targets;
 import dev.lathe.target.AddressSpace;
 import dev.lathe.target.GpuTarget;
 import dev.lathe.target.Target;
+import dev.lathe.translate.Intrinsic;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -137,7 +138,12 @@ public final class ModuleBuilder {
 
     /** {@return a function that is defined elsewhere} */
     public GlobalValue declare(String functionName, Signature signature) {
-        return add(new IrFunction(Misuse.bytesOf(functionName), PointerType.DEFAULT, signature.ir, source, 0));
+        IrFunction function =
+                new IrFunction(Misuse.bytesOf(functionName), PointerType.DEFAULT, signature.ir, source, 0);
+        if (function.isIntrinsic()) {
+            Misuse.check(() -> Intrinsic.checkType(function));
+        }
+        return add(function);
     }
 
     /** {@return a new global variable with its first value, a constant} */
@@ -269,7 +275,7 @@ public final class ModuleBuilder {
         Misuse.require(
                 !global.name().isEmpty() && global.name().indexOf('\0') < 0,
                 "a name cannot be empty or hold a zero byte");
-        Misuse.require(globals.putIfAbsent(global.name(), global) == null, "the name '" + global.name() + "' is taken");
+        Misuse.require(globals.putIfAbsent(global.name(), global) == null, "the name '{}' is taken", global.name());
         return new GlobalValue(global, this);
     }
 
@@ -277,7 +283,8 @@ public final class ModuleBuilder {
         Constant constant = value.constant();
         Misuse.require(
                 !(value.owner instanceof ModuleBuilder other) || other == this,
-                "a global of another module is used in '" + name + "'");
+                "a global of another module is used in '{}'",
+                name);
         return constant;
     }
 

@@ -20,8 +20,7 @@ public final class Phi extends Value {
     /** {@return this, with the value that it takes when control comes from a block} */
     public Phi incoming(Value value, Block from) {
         body.requireUnfinished();
-        Misuse.require(
-                value.ir.type().equals(ir.type()), "the phi has type '" + type() + "', not '" + value.type() + "'");
+        Misuse.require(value.ir.type().equals(ir.type()), "the phi has type '{}', not '{}'", type(), value.type());
         dev.lathe.ir.Value operand = body.operand(value);
         sources.add(body.own(from));
         values.add(operand);

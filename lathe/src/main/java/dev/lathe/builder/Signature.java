@@ -1,5 +1,6 @@
 package dev.lathe.builder;
 
+import dev.lathe.ir.AttributeUpgrade;
 import dev.lathe.ir.Attributes;
 import dev.lathe.ir.ConventionNames;
 import dev.lathe.ir.IrType.FunctionType;
@@ -32,8 +33,7 @@ public final class Signature {
 
     /** {@return a copy with a calling convention as IR spells it, such as {@code fastcc} or {@code tailcc}} */
     public Signature withConvention(String convention) {
-        Misuse.require(
-                ConventionNames.all().contains(convention), "there is no calling convention '" + convention + "'");
+        Misuse.require(ConventionNames.all().contains(convention), "there is no calling convention '{}'", convention);
         return with(ir.type(), convention, ir.attributes(), ir.resultAttributes(), ir.parameterAttributes());
     }
 
@@ -42,7 +42,7 @@ public final class Signature {
         return with(
                 ir.type(),
                 ir.convention(),
-                Attribute.addAll(ir.attributes(), attributes),
+                Attribute.addAll(ir.attributes(), AttributeUpgrade::ofFunction, attributes),
                 ir.resultAttributes(),
                 ir.parameterAttributes());
     }
@@ -53,16 +53,16 @@ public final class Signature {
                 ir.type(),
                 ir.convention(),
                 ir.attributes(),
-                Attribute.addAll(ir.resultAttributes(), attributes),
+                Attribute.addAll(ir.resultAttributes(), AttributeUpgrade::ofValue, attributes),
                 ir.parameterAttributes());
     }
 
     /** {@return a copy with more attributes for one parameter, counted from 0} */
     public Signature withParameterAttributes(int index, Attribute... attributes) {
         List<Attributes> all = new ArrayList<>(ir.parameterAttributes());
-        Misuse.require(index >= 0 && index < all.size(), "there is no parameter " + index);
-        all.set(index, Attribute.addAll(all.get(index), attributes));
-        return with(ir.type(), ir.convention(), ir.attributes(), ir.resultAttributes(), List.copyOf(all));
+        Misuse.require(index >= 0 && index < all.size(), "there is no parameter {}", index);
+        all.set(index, Attribute.addAll(all.get(index), AttributeUpgrade::ofValue, attributes));
+        return with(ir.type(), ir.convention(), ir.attributes(), ir.resultAttributes(), all);
     }
 
     private static Signature with(

@@ -56,7 +56,7 @@ public final class SourceType {
 
     private static SourceType number(String name, Type type, boolean fits, String kind, String encoding) {
         Objects.requireNonNull(name);
-        Misuse.require(fits, "'" + type + "' is not " + kind + " type");
+        Misuse.require(fits, "'{}' is not {} type", type, kind);
         return new SourceType(type, unit -> unit.number(name, type, encoding));
     }
 

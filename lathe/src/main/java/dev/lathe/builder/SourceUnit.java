@@ -96,7 +96,7 @@ final class SourceUnit {
     Metadata.Node struct(String name, Type type, List<SourceType.Field> fields) {
         Structure known = structures.get(name);
         if (known != null) {
-            Misuse.require(known.type.equals(type), "two different structures are named '" + name + "'");
+            Misuse.require(known.type.equals(type), "two different structures are named '{}'", name);
             return known.node;
         }
         MadeNode structure =

@@ -59,14 +59,14 @@ public sealed class Value permits GlobalValue, Phi {
 
     /** {@return an integer, cut or sign-extended to its type; in every lane, if that is a vector} */
     public static Value integer(Type type, long value) {
-        Misuse.require(type.ir.scalar() instanceof IntegerType, "'" + type + "' is not an integer type");
+        Misuse.require(type.ir.scalar() instanceof IntegerType, "'{}' is not an integer type", type);
         return ofBits(type, BigInteger.valueOf(value));
     }
 
     /** {@return an integer or a float of any width, from its bits; in every lane, if the type is a vector} */
     public static Value ofBits(Type type, BigInteger bits) {
         IrType scalar = type.ir.scalar();
-        Misuse.require(scalar instanceof IntegerType || scalar instanceof FloatType, "'" + type + "' is not a number");
+        Misuse.require(scalar instanceof IntegerType || scalar instanceof FloatType, "'{}' is not a number", type);
         Constant number = Constants.scalar(scalar, bits);
         return new Value(type.ir instanceof VectorType ? Constants.splat(type.ir, number) : number, null);
     }

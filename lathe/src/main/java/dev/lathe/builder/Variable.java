@@ -24,8 +24,7 @@ public final class Variable {
 
     /** Gives it another value of its type, from the function builder's position on. */
     public void set(Value value) {
-        Misuse.require(
-                value.ir.type().equals(type), "the variable has type '" + type + "', not '" + value.type() + "'");
+        Misuse.require(value.ir.type().equals(type), "the variable has type '{}', not '{}'", type, value.type());
         body.current().variables.put(this, body.operand(value));
         if (declaration != null) {
             body.source().assign(declaration, value.ir);

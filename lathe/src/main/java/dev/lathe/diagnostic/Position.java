@@ -11,6 +11,11 @@ import java.io.Serializable;
  * @param lineText the line itself, for showing with a caret; empty when there is none
  */
 public record Position(String file, int line, int column, String lineText) implements Serializable {
+    /** Control characters would act on the terminal that shows the line. */
+    public Position {
+        lineText = lineText.isEmpty() ? lineText : lineText.replaceAll("[\\p{Cc}&&[^\\t]]", "?");
+    }
+
     /** An input as a whole. */
     public static Position of(String file) {
         return new Position(file, 0, 0, "");

@@ -3,7 +3,6 @@ package dev.lathe.emit;
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.ir.Constant;
 import dev.lathe.ir.DataLayout;
-import dev.lathe.ir.Detail;
 import dev.lathe.ir.Global;
 import dev.lathe.ir.IrFunction;
 import dev.lathe.ir.IrInstruction;
@@ -182,7 +181,7 @@ final class ConstantEvaluator {
 
     private Expression element(IrInstruction instruction, int lane) {
         Expression address = operand(instruction, 0, lane);
-        IrType type = instruction.detail(Detail.Indexing.class).sourceType();
+        IrType type = instruction.indexedType();
         for (int position = 1; position < instruction.operandCount(); position++) {
             Expression index = operand(instruction, position, lane);
             if (position > 1 && type instanceof StructType struct) {

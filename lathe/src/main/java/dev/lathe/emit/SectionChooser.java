@@ -82,7 +82,22 @@ final class SectionChooser {
 
     Section forVariable(GlobalVariable variable, long alignment) {
         Section kind = kindOf(variable, alignment);
+        String name = variable.attributes().value(pragmaFor(kind));
+        if (!name.isEmpty() && variable.placement().section() == null) {
+            return keptApart(variable, inGroupOf(variable, Section.of(name, kind.type(), flagsFor(variable))));
+        }
         return place(variable, kind, options.dataSections() && !kind.has(Section.MERGE));
+    }
+
+    /** The attribute by which {@code #pragma clang section} renames a kind of section; empty if there is none. */
+    private static String pragmaFor(Section kind) {
+        return switch (kind.name()) {
+            case ".tdata", ".tbss" -> "";
+            case ".bss" -> "bss-section";
+            case ".data" -> "data-section";
+            case ".data.rel.ro" -> "relro-section";
+            default -> "rodata-section";
+        };
     }
 
     private Section kindOf(GlobalVariable variable, long alignment) {
@@ -116,12 +131,16 @@ final class SectionChooser {
     }
 
     private Section place(Global global, Section kind, boolean alone) {
-        boolean kept = retained.contains(global);
+
         String name = global.placement().section();
         Section section = name != null
                 ? inGroupOf(global, Objects.requireNonNull(stated.get(name)))
-                : beside(global, kind, alone || kept);
-        if (kept) {
+                : beside(global, kind, alone || retained.contains(global));
+        return keptApart(global, section);
+    }
+
+    private Section keptApart(Global global, Section section) {
+        if (retained.contains(global)) {
             return section.withFlags(Section.RETAIN).numbered(RETAINED);
         }
         return looksMergeable(section) ? section.numbered(NOT_MERGED) : section;

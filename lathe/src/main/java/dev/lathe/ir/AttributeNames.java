@@ -1,6 +1,8 @@
 package dev.lathe.ir;
 
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** The attributes of LLVM 15 to 22 that are written without quotes. */
 public final class AttributeNames {
@@ -24,10 +26,16 @@ public final class AttributeNames {
             sanitize_realtime_blocking coro_elide_safe noext nodivergencesource \
             sanitize_type captures dead_on_return sanitize_alloc_token nocreateundeforpoison""".split(" ", -1));
 
+    private static final Set<String> NAMES = new HashSet<>(BY_CODE);
+
     private AttributeNames() {}
 
     public static List<String> all() {
         return BY_CODE;
+    }
+
+    public static boolean exists(String name) {
+        return NAMES.contains(name);
     }
 
     /** Whether the attribute's argument is a type. */

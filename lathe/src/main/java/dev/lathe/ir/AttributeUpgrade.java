@@ -4,7 +4,10 @@ import dev.lathe.ir.Attributes.Attribute;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Rewrites the attributes of older LLVM versions to those of LLVM 22. */
+/**
+ * Rewrites the attributes of older LLVM versions to those of LLVM 22. It also drops a string attribute that is spelled
+ * like a bare one, such as {@code "byval"}: that means nothing, and attributes are looked up by their name alone.
+ */
 public final class AttributeUpgrade {
     private AttributeUpgrade() {}
 
@@ -12,10 +15,14 @@ public final class AttributeUpgrade {
     public static Attributes ofValue(List<Attribute> attributes) {
         List<Attribute> upgraded = new ArrayList<>(attributes.size());
         for (Attribute attribute : attributes) {
-            boolean old = !attribute.quoted() && attribute.name().equals("nocapture");
-            upgraded.add(old ? new Attribute("captures", "none", null, false) : attribute);
+            if (!isImpostor(attribute)) {
+                upgraded.add(
+                        attribute.name().equals("nocapture")
+                                ? new Attribute("captures", "none", null, false)
+                                : attribute);
+            }
         }
-        return new Attributes(List.copyOf(upgraded));
+        return new Attributes(upgraded);
     }
 
     /** Of a function or a call: six attributes on what memory it touches became {@code memory(...)}. */
@@ -24,7 +31,10 @@ public final class AttributeUpgrade {
         String access = "readwrite";
         List<String> locations = List.of();
         for (Attribute attribute : attributes) {
-            switch (attribute.quoted() ? "" : attribute.name()) {
+            if (isImpostor(attribute)) {
+                continue;
+            }
+            switch (attribute.name()) {
                 case "readnone" -> access = "none";
                 case "readonly" -> access = "read";
                 case "writeonly" -> access = "write";
@@ -34,11 +44,15 @@ public final class AttributeUpgrade {
                 default -> upgraded.add(attribute);
             }
         }
-        if (upgraded.size() < attributes.size()) {
+        if (!access.equals("readwrite") || !locations.isEmpty()) {
             boolean everywhere = locations.isEmpty() || access.equals("none");
             String effects = everywhere ? access : String.join(": " + access + ", ", locations) + ": " + access;
             upgraded.add(new Attribute("memory", effects, null, false));
         }
-        return new Attributes(List.copyOf(upgraded));
+        return new Attributes(upgraded);
+    }
+
+    private static boolean isImpostor(Attribute attribute) {
+        return attribute.quoted() && AttributeNames.exists(attribute.name());
     }
 }

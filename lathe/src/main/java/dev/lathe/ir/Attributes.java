@@ -1,16 +1,13 @@
 package dev.lathe.ir;
 
 import dev.lathe.support.FixedList;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An immutable set of attributes of a function, a result or a parameter. */
-public record Attributes(List<Attribute> all) {
+/** An immutable set of attributes of a function, a result, a parameter or a variable. */
+public final class Attributes {
     public static final Attributes NONE = new Attributes(List.of());
-
-    public Attributes {
-        all = FixedList.copyOf(all);
-    }
 
     /**
      * One attribute.
@@ -23,12 +20,39 @@ public record Attributes(List<Attribute> all) {
     public record Attribute(
             String name, String value, @Nullable IrType type, boolean quoted) {}
 
+    private final FixedList<Attribute> all;
+
+    /** The {@link #bitOf bit} of each name. Most questions are about an attribute that is absent, and end here. */
+    private final long nameBits;
+
+    public Attributes(List<Attribute> attributes) {
+        all = FixedList.copyOf(attributes);
+        long bits = 0;
+        for (int index = 0; index < all.size(); index++) {
+            bits |= bitOf(all.get(index).name);
+        }
+        nameBits = bits;
+    }
+
+    private static long bitOf(String name) {
+        return 1L << (name.hashCode() & (Long.SIZE - 1));
+    }
+
+    public FixedList<Attribute> all() {
+        return all;
+    }
+
+    public boolean isEmpty() {
+        return nameBits == 0;
+    }
+
     public @Nullable Attribute find(String name) {
-        int hash = name.hashCode();
-        for (int index = 0, count = all.size(); index < count; index++) {
-            Attribute attribute = all.get(index);
-            if (attribute.name.hashCode() == hash && attribute.name.equals(name)) {
-                return attribute;
+        if ((nameBits & bitOf(name)) == 0) {
+            return null;
+        }
+        for (int index = 0; index < all.size(); index++) {
+            if (all.get(index).name.equals(name)) {
+                return all.get(index);
             }
         }
         return null;
@@ -42,5 +66,22 @@ public record Attributes(List<Attribute> all) {
     public String value(String name) {
         Attribute attribute = find(name);
         return attribute == null ? "" : attribute.value();
+    }
+
+    /** These followed by others. Where both have a name, it is the first that is found. */
+    public Attributes plus(List<Attribute> others) {
+        List<Attribute> both = new ArrayList<>(all);
+        both.addAll(others);
+        return new Attributes(both);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Attributes that && all.equals(that.all);
+    }
+
+    @Override
+    public int hashCode() {
+        return all.hashCode();
     }
 }

@@ -1,16 +1,17 @@
 package dev.lathe.ir;
 
+import dev.lathe.support.FixedList;
 import java.util.List;
 
 /** The arguments and blocks of a function, entry block first, with their ids assigned. */
 public final class Body {
-    private final List<Argument> arguments;
-    private final List<IrBlock> blocks;
+    private final FixedList<Argument> arguments;
+    private final FixedList<IrBlock> blocks;
     private final int valueCount;
 
     public Body(List<Argument> arguments, List<IrBlock> blocks) {
-        this.arguments = arguments;
-        this.blocks = blocks;
+        this.arguments = FixedList.copyOf(arguments);
+        this.blocks = FixedList.copyOf(blocks);
         int count = 0;
         for (Argument argument : arguments) {
             argument.setId(count++);
@@ -23,7 +24,7 @@ public final class Body {
         valueCount = count;
     }
 
-    private static int number(List<IrInstruction> instructions, int first) {
+    private static int number(FixedList<IrInstruction> instructions, int first) {
         int size = instructions.size();
         for (int index = 0; index < size; index++) {
             instructions.get(index).setId(first + index);
@@ -31,11 +32,11 @@ public final class Body {
         return first + size;
     }
 
-    public List<Argument> arguments() {
+    public FixedList<Argument> arguments() {
         return arguments;
     }
 
-    public List<IrBlock> blocks() {
+    public FixedList<IrBlock> blocks() {
         return blocks;
     }
 

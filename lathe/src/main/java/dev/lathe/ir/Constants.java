@@ -97,7 +97,7 @@ public final class Constants {
         for (int index = 0; index < elements.size(); index++) {
             Constant element = elements.get(index);
             IrType expected = IrTypes.member(type, index);
-            if (!element.type().equals(expected)) {
+            if (!IrTypes.areEqual(element.type(), expected)) {
                 throw new InvalidInputException(
                         null, "element " + index + " has type '" + element.type() + "', not '" + expected + "'");
             }

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 public final class GlobalVariable extends Global {
     private final boolean constant;
     private @Nullable Constant initializer;
+    private Attributes attributes = Attributes.NONE;
 
     public GlobalVariable(
             String name, PointerType type, IrType valueType, boolean constant, Source source, int sourceOffset) {
@@ -16,6 +17,14 @@ public final class GlobalVariable extends Global {
 
     public boolean isConstant() {
         return constant;
+    }
+
+    public Attributes attributes() {
+        return attributes;
+    }
+
+    public void setAttributes(Attributes attributes) {
+        this.attributes = attributes;
     }
 
     public @Nullable Constant initializer() {

@@ -1,13 +1,16 @@
 package dev.lathe.ir;
 
+import dev.lathe.support.FixedList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A basic block. Its id is its position in the body. */
 public final class IrBlock {
+    private static final FixedList<IrInstruction> UNFILLED = FixedList.copyOf(List.of());
+
     private final @Nullable String name;
     private final int number;
-    private List<IrInstruction> instructions = List.of();
+    private FixedList<IrInstruction> instructions = UNFILLED;
     private int id = -1;
     private boolean addressTaken;
 
@@ -43,12 +46,12 @@ public final class IrBlock {
         addressTaken = true;
     }
 
-    public List<IrInstruction> instructions() {
+    public FixedList<IrInstruction> instructions() {
         return instructions;
     }
 
     public void setInstructions(List<IrInstruction> instructions) {
-        this.instructions = instructions;
+        this.instructions = FixedList.copyOf(instructions);
     }
 
     public IrInstruction terminator() {

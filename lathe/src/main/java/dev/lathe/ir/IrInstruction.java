@@ -1,5 +1,6 @@
 package dev.lathe.ir;
 
+import dev.lathe.ir.IrType.MarkerType;
 import dev.lathe.ir.debug.DebugRecord;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +31,11 @@ public final class IrInstruction extends LocalValue {
         this.detail = detail;
     }
 
+    /** A terminator that has no detail. */
+    public static IrInstruction withoutResult(IrOpcode opcode, Value... operands) {
+        return new IrInstruction(opcode, MarkerType.VOID, operands, 0, null);
+    }
+
     public IrOpcode opcode() {
         return opcode;
     }
@@ -58,8 +64,38 @@ public final class IrInstruction extends LocalValue {
         return detail;
     }
 
-    public <T extends Detail> T detail(Class<T> kind) {
-        return kind.cast(Objects.requireNonNull(detail));
+    // The detail of an instruction whose opcode is known to have one of that kind.
+
+    public Detail.Call callDetail() {
+        return (Detail.Call) Objects.requireNonNull(detail);
+    }
+
+    public Signature signature() {
+        return callDetail().signature();
+    }
+
+    public Detail.Access access() {
+        return (Detail.Access) Objects.requireNonNull(detail);
+    }
+
+    public Detail.Allocation allocation() {
+        return (Detail.Allocation) Objects.requireNonNull(detail);
+    }
+
+    public Predicate predicate() {
+        return (Predicate) Objects.requireNonNull(detail);
+    }
+
+    public IrType indexedType() {
+        return ((Detail.Indexing) Objects.requireNonNull(detail)).sourceType();
+    }
+
+    public List<Integer> indices() {
+        return ((Detail.Indices) Objects.requireNonNull(detail)).values();
+    }
+
+    public boolean isCleanup() {
+        return ((Detail.Clauses) Objects.requireNonNull(detail)).cleanup();
     }
 
     public int blockCount() {

@@ -1,17 +1,19 @@
 package dev.lathe.ir;
 
+import dev.lathe.support.FixedList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A type of LLVM IR. Compare types with {@code equals}; {@code toString} spells them as IR does.
- *
- * <p>The records write out {@code equals} and {@code hashCode}, since the generated ones are slow to start.
- */
+/** A type of LLVM IR. Compare types with {@code equals}; {@code toString} spells them as IR does. */
 public sealed interface IrType {
     /** A vector's lane type; any other type itself. */
     default IrType scalar() {
         return this instanceof VectorType vector ? vector.element() : this;
+    }
+
+    /** A vector's length; 0 for any other type. */
+    default int lanes() {
+        return 0;
     }
 
     default boolean isAggregate() {
@@ -70,16 +72,6 @@ public sealed interface IrType {
         }
 
         @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof IntegerType that && bits == that.bits;
-        }
-
-        @Override
-        public int hashCode() {
-            return bits;
-        }
-
-        @Override
         public String toString() {
             return IrSpelling.of(this);
         }
@@ -124,16 +116,6 @@ public sealed interface IrType {
         }
 
         @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof PointerType that && addressSpace == that.addressSpace;
-        }
-
-        @Override
-        public int hashCode() {
-            return ~addressSpace;
-        }
-
-        @Override
         public String toString() {
             return IrSpelling.of(this);
         }
@@ -143,16 +125,6 @@ public sealed interface IrType {
         @Override
         public int depth() {
             return 1;
-        }
-
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof VectorType that && lanes == that.lanes && element.equals(that.element);
-        }
-
-        @Override
-        public int hashCode() {
-            return element.hashCode() * 31 + lanes;
         }
 
         @Override
@@ -178,38 +150,15 @@ public sealed interface IrType {
         }
 
         @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof ArrayType that && length == that.length && element.equals(that.element);
-        }
-
-        @Override
-        public int hashCode() {
-            return element.hashCode() * 37 + Long.hashCode(length);
-        }
-
-        @Override
         public String toString() {
             return IrSpelling.of(this);
         }
     }
 
-    record FunctionType(IrType result, List<IrType> parameters, boolean variadic) implements IrType {
+    record FunctionType(IrType result, FixedList<IrType> parameters, boolean variadic) implements IrType {
         @Override
         public boolean isSized() {
             return false;
-        }
-
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof FunctionType that
-                    && variadic == that.variadic
-                    && result.equals(that.result)
-                    && parameters.equals(that.parameters);
-        }
-
-        @Override
-        public int hashCode() {
-            return result.hashCode() * 31 + parameters.hashCode();
         }
 
         @Override
@@ -221,7 +170,7 @@ public sealed interface IrType {
     /** A structure. Its name is only for printing. */
     final class StructType implements IrType {
         private final @Nullable String name;
-        private final List<IrType> fields;
+        private final FixedList<IrType> fields;
         private final boolean packed;
         private final int hash;
         private final boolean sized;
@@ -233,7 +182,7 @@ public sealed interface IrType {
 
         public StructType(@Nullable String name, List<IrType> fields, boolean packed) {
             this.name = name;
-            this.fields = List.copyOf(fields);
+            this.fields = FixedList.copyOf(fields);
             this.packed = packed;
             this.hash = this.fields.hashCode() * 2 + (packed ? 1 : 0);
             boolean allSized = true;
@@ -268,7 +217,7 @@ public sealed interface IrType {
             return name;
         }
 
-        public List<IrType> fields() {
+        public FixedList<IrType> fields() {
             return fields;
         }
 
@@ -308,16 +257,6 @@ public sealed interface IrType {
         @Override
         public boolean isSized() {
             return false;
-        }
-
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof OpaqueType that && name.equals(that.name);
-        }
-
-        @Override
-        public int hashCode() {
-            return name.hashCode();
         }
 
         @Override

@@ -9,6 +9,7 @@ import dev.lathe.ir.IrType.MarkerType;
 import dev.lathe.ir.IrType.PointerType;
 import dev.lathe.ir.IrType.StructType;
 import dev.lathe.ir.IrType.VectorType;
+import dev.lathe.support.FixedList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +62,7 @@ public final class IrTypes {
                             && parameter != MarkerType.LABEL,
                     "invalid type for a parameter");
         }
-        return new FunctionType(result, List.copyOf(parameters), variadic);
+        return new FunctionType(result, FixedList.copyOf(parameters), variadic);
     }
 
     private static void checkMember(IrType type) {
@@ -133,7 +134,7 @@ public final class IrTypes {
         } else if (type instanceof ArrayType array) {
             return array.length();
         }
-        return type instanceof VectorType vector ? vector.lanes() : 0;
+        return type.lanes();
     }
 
     private static void require(boolean condition, String reason) {

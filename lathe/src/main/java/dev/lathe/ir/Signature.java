@@ -1,6 +1,7 @@
 package dev.lathe.ir;
 
 import dev.lathe.ir.IrType.FunctionType;
+import dev.lathe.support.FixedList;
 import java.util.List;
 
 /**
@@ -14,6 +15,15 @@ public record Signature(
         String convention,
         Attributes attributes,
         Attributes resultAttributes,
-        List<Attributes> parameterAttributes) {
+        FixedList<Attributes> parameterAttributes) {
     public static final String C_CONVENTION = "ccc";
+
+    public Signature(
+            FunctionType type,
+            String convention,
+            Attributes attributes,
+            Attributes resultAttributes,
+            List<Attributes> parameterAttributes) {
+        this(type, convention, attributes, resultAttributes, FixedList.copyOf(parameterAttributes));
+    }
 }

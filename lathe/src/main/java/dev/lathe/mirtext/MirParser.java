@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 public final class MirParser {
     private static final Map<String, Operation> OPERATIONS = Arrays.stream(Operation.values())
             .filter(operation -> operation != Operation.TARGET)
-            .collect(java.util.stream.Collectors.toUnmodifiableMap(Operation::mnemonic, operation -> operation));
+            .collect(Collectors.toUnmodifiableMap(Operation::mnemonic, operation -> operation));
 
     private record BlockName(Block block, int firstMention) {}
 

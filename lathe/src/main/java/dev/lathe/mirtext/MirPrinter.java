@@ -15,6 +15,7 @@ import dev.lathe.mir.Stage;
 import dev.lathe.mir.WideIntegers;
 import dev.lathe.object.Symbol;
 import dev.lathe.object.SymbolModifier;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -124,7 +125,7 @@ public final class MirPrinter {
         if (!header.convention().equals("ccc")) {
             line("convention " + Spelling.quoted(header.convention()));
         }
-        if (!header.attributes().all().isEmpty()) {
+        if (!header.attributes().isEmpty()) {
             line("attributes " + records.value(header.attributes()));
         }
         if (header.personality() != null) {
@@ -206,7 +207,7 @@ public final class MirPrinter {
             }
             if (edge.probability() != 1f / block.successorCount()) {
                 text.append(" (")
-                        .append(new java.math.BigDecimal(Float.toString(edge.probability())).toPlainString())
+                        .append(new BigDecimal(Float.toString(edge.probability())).toPlainString())
                         .append(')');
             }
         }

@@ -19,12 +19,13 @@ import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Parses what means the same in every function: types, symbols, physical registers, and attachments. */
 final class ValueParser {
-    private static final java.util.regex.Pattern TYPE =
-            java.util.regex.Pattern.compile("(?:v([1-9][0-9]{0,5}))?(i|f|bf|p)([0-9]{1,7})");
+    private static final Pattern TYPE = Pattern.compile("(?:v([1-9][0-9]{0,5}))?(i|f|bf|p)([0-9]{1,7})");
     private static final int DEEPEST = 100;
 
     record Reference(Symbol symbol, SymbolModifier modifier) {}
@@ -45,7 +46,7 @@ final class ValueParser {
     }
 
     MachineType type() {
-        java.util.regex.Matcher parts = TYPE.matcher(scanner.word());
+        Matcher parts = TYPE.matcher(scanner.word());
         MachineType scalar = parts.matches() ? scalarType(parts.group(2), Integer.parseInt(parts.group(3))) : null;
         int lanes = scalar == null || parts.group(1) == null ? 0 : Integer.parseInt(parts.group(1));
         if (scalar == null || (long) lanes * scalar.bits() > Integer.MAX_VALUE) {
@@ -124,7 +125,7 @@ final class ValueParser {
             String name = scanner.name();
             all.add(new Attributes.Attribute(name, scanner.accept('=') ? scanner.string() : "", null, quoted));
         }
-        return new Attributes(List.copyOf(all));
+        return new Attributes(all);
     }
 
     private RegisterSet registerSet() {

@@ -1,7 +1,6 @@
 package dev.lathe.translate;
 
 import dev.lathe.diagnostic.UnsupportedInputException;
-import dev.lathe.ir.Detail;
 import dev.lathe.ir.InlineAssembly;
 import dev.lathe.ir.IrBlock;
 import dev.lathe.ir.IrInstruction;
@@ -91,14 +90,11 @@ final class AssemblyCalls {
     }
 
     private static InlineAssembly assemblyOf(IrInstruction call) {
-        if (Unwinding.withoutCasts(call.operand(0)) instanceof InlineAssembly assembly) {
-            return assembly;
-        }
-        throw new UnsupportedInputException(null, "'callbr' is only supported with inline assembly");
+        return (InlineAssembly) call.operand(0);
     }
 
     private int[] arguments(IrInstruction call) {
-        int[] arguments = new int[call.detail(Detail.Call.class).argumentCount()];
+        int[] arguments = new int[call.callDetail().argumentCount()];
         for (int index = 0; index < arguments.length; index++) {
             int[] fields = walk.values.fieldsOf(call.operand(1 + index));
             if (fields.length != 1) {

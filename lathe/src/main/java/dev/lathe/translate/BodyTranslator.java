@@ -11,9 +11,9 @@ import dev.lathe.mir.Builder;
 import dev.lathe.mir.FrameObject;
 import dev.lathe.mir.Operation;
 import dev.lathe.object.Symbol;
+import dev.lathe.support.FixedList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -97,7 +97,7 @@ final class BodyTranslator {
     }
 
     private void translateBlock(IrBlock block) {
-        List<IrInstruction> instructions = block.instructions();
+        FixedList<IrInstruction> instructions = block.instructions();
         boolean goesOn = true;
         for (int index = 0; goesOn && index < instructions.size(); index++) {
             IrInstruction instruction = instructions.get(index);
@@ -172,7 +172,7 @@ final class BodyTranslator {
         if (inlined != null) {
             inlined.addReturn(results);
         } else {
-            Instrumentation.emit(translation, Instrumentation.EXIT);
+            Instrumentation.emit(translation, Instrumentation.Event.EXIT);
             builder.emit(Operation.RETURN, Translation.uses(results));
         }
     }

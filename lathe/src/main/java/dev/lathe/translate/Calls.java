@@ -10,6 +10,7 @@ import dev.lathe.ir.InlineAssembly;
 import dev.lathe.ir.IrBlock;
 import dev.lathe.ir.IrFunction;
 import dev.lathe.ir.IrInstruction;
+import dev.lathe.ir.IrTypes;
 import dev.lathe.ir.Signature;
 import dev.lathe.ir.Value;
 import dev.lathe.mir.Builder;
@@ -18,8 +19,6 @@ import dev.lathe.mir.Frame;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.Prototype;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +38,8 @@ final class Calls {
 
     /** Tells whether control can go on after the call. {@code unwinding} is where its exceptions go. */
     boolean translate(IrInstruction call, IrBlock block, @Nullable Unwinding unwinding) {
-        Value target = Unwinding.withoutCasts(call.operand(0));
-        Detail.Call detail = call.detail(Detail.Call.class);
+        Value target = call.operand(0);
+        Detail.Call detail = call.callDetail();
         if (target instanceof IrFunction function && function.isIntrinsic()) {
             if (StackMapCalls.handles(function)) {
                 translation.stackMaps.translate(walk, call, function, unwinding);
@@ -81,7 +80,7 @@ final class Calls {
     }
 
     static boolean returnsTwice(IrInstruction call) {
-        return call.detail(Detail.Call.class).signature().attributes().has("returns_twice")
+        return call.signature().attributes().has("returns_twice")
                 || (call.operand(0) instanceof IrFunction callee
                         && (callee.signature().attributes().has("returns_twice")
                                 || callee.name().equals("llvm.eh.sjlj.setjmp")));
@@ -98,9 +97,9 @@ final class Calls {
     }
 
     private Instruction emit(IrInstruction call, @Nullable IrFunction callee, Attributes attributes, int[] arguments) {
-        Detail.Call detail = call.detail(Detail.Call.class);
+        Detail.Call detail = call.callDetail();
         Signature signature = detail.signature();
-        boolean declared = callee != null && callee.signature().type().equals(signature.type());
+        boolean declared = callee != null && IrTypes.areEqual(callee.signature().type(), signature.type());
         Prototype prototype = translation.prototypes.ofCall(
                 call, signature, declared ? Objects.requireNonNull(callee).signature() : signature);
         int address = values.of(call, 0);
@@ -114,30 +113,26 @@ final class Calls {
     }
 
     private void noteEffects(Attributes attributes) {
-        List<Attributes.Attribute> all = attributes.all();
-        for (int index = 0; index < all.size(); index++) {
-            switch (all.get(index).name()) {
-                case "returns_twice" -> translation.function.frame().require(Frame.Need.RETURNS_TWICE);
-                case "cold" -> translation.branches.markRare(builder.block());
-                case "dontcall-error" ->
-                    throw new InvalidInputException(
-                            null,
-                            "call to a function marked 'dontcall-error': "
-                                    + all.get(index).value());
-                default -> {}
-            }
+
+        if (attributes.has("returns_twice")) {
+            translation.function.frame().require(Frame.Need.RETURNS_TWICE);
+        }
+        if (attributes.has("cold")) {
+            translation.branches.markRare(builder.block());
+        }
+        if (attributes.has("dontcall-error")) {
+            throw new InvalidInputException(
+                    null, "call to a function marked 'dontcall-error': " + attributes.value("dontcall-error"));
         }
     }
 
     private static Attributes attributesOf(Signature call, @Nullable IrFunction callee) {
         Attributes declared =
                 callee == null ? Attributes.NONE : callee.signature().attributes();
-        if (call.attributes().all().isEmpty() || declared.all().isEmpty()) {
-            return declared.all().isEmpty() ? call.attributes() : declared;
+        if (declared.isEmpty()) {
+            return call.attributes();
         }
-        List<Attributes.Attribute> both = new ArrayList<>(call.attributes().all());
-        both.addAll(declared.all());
-        return new Attributes(both);
+        return call.attributes().isEmpty() ? declared : call.attributes().plus(declared.all());
     }
 
     private CallSite.Tail tailOf(Detail.Call call) {

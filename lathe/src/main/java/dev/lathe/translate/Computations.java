@@ -5,7 +5,6 @@ import static dev.lathe.mir.Operand.NO_REGISTER;
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.ir.Constant;
 import dev.lathe.ir.DataLayout;
-import dev.lathe.ir.Detail;
 import dev.lathe.ir.Flags;
 import dev.lathe.ir.IrInstruction;
 import dev.lathe.ir.IrOpcode;
@@ -13,7 +12,6 @@ import dev.lathe.ir.IrType;
 import dev.lathe.ir.IrType.ArrayType;
 import dev.lathe.ir.IrType.StructType;
 import dev.lathe.ir.IrTypes;
-import dev.lathe.ir.Predicate;
 import dev.lathe.ir.Value;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
@@ -47,11 +45,7 @@ final class Computations {
             case GETELEMENTPTR -> address(instruction, first);
             case ICMP, FCMP ->
                 builder.compare(
-                        types.of(instruction.type()),
-                        instruction.detail(Predicate.class),
-                        first,
-                        values.of(instruction, 1),
-                        flags);
+                        types.of(instruction.type()), instruction.predicate(), first, values.of(instruction, 1), flags);
             case SELECT ->
                 builder.select(
                         first,
@@ -64,9 +58,10 @@ final class Computations {
                 builder.resize(Operation.ZERO_EXTEND, types.of(instruction.type()), translation.asInteger(first));
             case INTTOPTR -> toPointer(types.of(instruction.type()), first);
             case ADDRSPACECAST -> changeAddressSpace(types.of(instruction.type()), first);
-            case EXTRACTELEMENT -> translation.extractLane(first, translation.asWord(values.of(instruction, 1)));
+            case EXTRACTELEMENT -> translation.lanes.extract(first, translation.asWord(values.of(instruction, 1)));
             case INSERTELEMENT ->
-                translation.insertLane(first, values.of(instruction, 1), translation.asWord(values.of(instruction, 2)));
+                translation.lanes.insert(
+                        first, values.of(instruction, 1), translation.asWord(values.of(instruction, 2)));
             case SHUFFLEVECTOR -> shuffle(instruction, first);
             default ->
                 instruction.operandCount() == 1
@@ -132,7 +127,7 @@ final class Computations {
     }
 
     private int shuffle(IrInstruction instruction, int first) {
-        List<Integer> mask = instruction.detail(Detail.Indices.class).values();
+        List<Integer> mask = instruction.indices();
         int[] lanes = new int[mask.size()];
         boolean onlyFirstLane = true;
         for (int lane = 0; lane < lanes.length; lane++) {
@@ -144,17 +139,17 @@ final class Computations {
         if (onlyFirstLane
                 && source.operation() == Operation.INSERT_LANE
                 && translation.registers.isConstant(source.register(3), 0)) {
-            return translation.spread(source.register(2), types.of(instruction.type()));
+            return translation.lanes.spread(source.register(2), types.of(instruction.type()));
         }
-        return translation.shuffle(first, values.of(instruction, 1), lanes);
+        return translation.lanes.shuffle(first, values.of(instruction, 1), lanes);
     }
 
     /** Adds the variable terms in order and then all the constants at once, which leaves them to an address mode. */
     private int address(IrInstruction instruction, int base) {
         MachineType type = types.of(instruction.type());
         DataLayout layout = translation.layout;
-        IrType indexed = instruction.detail(Detail.Indexing.class).sourceType();
-        int address = translation.spread(base, type);
+        IrType indexed = instruction.indexedType();
+        int address = translation.lanes.spread(base, type);
         int pending = NO_REGISTER;
         int terms = 0;
         long constant = 0;
@@ -203,7 +198,7 @@ final class Computations {
         int product = Bits.isPowerOfTwo(size)
                 ? builder.binary(Operation.SHIFT_LEFT, wide, builder.constant(type, Bits.ceilingLog2(size)), wraps)
                 : builder.binary(Operation.MULTIPLY, wide, builder.constant(type, size), wraps);
-        return translation.spread(product, pointer);
+        return translation.lanes.spread(product, pointer);
     }
 
     /** A {@code select} or a {@code freeze} of an aggregate. */
@@ -246,7 +241,7 @@ final class Computations {
     private int firstField(IrInstruction instruction) {
         IrType type = instruction.operand(0).type();
         int first = 0;
-        for (int member : instruction.detail(Detail.Indices.class).values()) {
+        for (int member : instruction.indices()) {
             first += Types.fieldsBefore(type, member);
             type = IrTypes.member(type, member);
         }
@@ -256,7 +251,7 @@ final class Computations {
     private long memberOffset(IrInstruction instruction) {
         IrType type = instruction.operand(0).type();
         long offset = 0;
-        for (int member : instruction.detail(Detail.Indices.class).values()) {
+        for (int member : instruction.indices()) {
             offset += types.memberOffset(type, member);
             type = IrTypes.member(type, member);
         }

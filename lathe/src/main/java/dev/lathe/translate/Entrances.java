@@ -10,6 +10,7 @@ import dev.lathe.ir.Value;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
+import dev.lathe.support.FixedList;
 import dev.lathe.support.IntList;
 import java.util.ArrayList;
 import java.util.List;
@@ -124,7 +125,7 @@ final class Entrances {
         if (isLoopHeader) {
             loopHeaders.add(block);
         }
-        List<IrInstruction> instructions = block.instructions();
+        FixedList<IrInstruction> instructions = block.instructions();
         for (int index = 0; dependsOnArrival(instructions.get(index)); index++) {
             IrInstruction phi = instructions.get(index);
             if (keepsLocations) {
@@ -161,7 +162,7 @@ final class Entrances {
     /** Gives their inputs to the phis of loops, once all the blocks have been walked. */
     void closeLoops() {
         for (IrBlock header : loopHeaders) {
-            List<IrInstruction> instructions = header.instructions();
+            FixedList<IrInstruction> instructions = header.instructions();
             for (int index = 0; dependsOnArrival(instructions.get(index)); index++) {
                 int[][] inputs = inputs(instructions.get(index), entranceOf(header));
                 int[] results = values.fieldsOf(instructions.get(index));

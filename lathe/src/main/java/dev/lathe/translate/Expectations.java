@@ -80,7 +80,7 @@ final class Expectations {
     }
 
     private static int successorForComparison(IrInstruction comparison, Constant.Scalar expected) {
-        Predicate predicate = comparison.detail(Predicate.class);
+        Predicate predicate = comparison.predicate();
         if (!predicate.isEquality() || !(comparison.operand(1) instanceof Constant.Scalar other)) {
             return -1;
         }

@@ -71,7 +71,7 @@ final class FloatIntrinsics {
             clamped = builder.binaryWith(Operation.SIGNED_MAXIMUM, clamped, Integer.MIN_VALUE);
         }
         MachineType narrow = builder.type(value).withScalar(MachineType.I32);
-        return translation.spread(builder.resize(Operation.SIGN_EXTEND, narrow, clamped), type);
+        return translation.lanes.spread(builder.resize(Operation.SIGN_EXTEND, narrow, clamped), type);
     }
 
     private int roundedToInteger(String function) {

@@ -7,6 +7,7 @@ import dev.lathe.ir.Global;
 import dev.lathe.ir.GlobalAlias;
 import dev.lathe.ir.IrFunction;
 import dev.lathe.ir.IrModule;
+import dev.lathe.support.FixedList;
 import dev.lathe.target.ModuleFlags;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +60,7 @@ final class FunctionAttributes {
 
     /** Refuses a function that asks for a protection or a patch point that Lathe would silently leave out. */
     static void check(IrFunction function) {
-        List<Attributes.Attribute> all = function.signature().attributes().all();
+        FixedList<Attributes.Attribute> all = function.signature().attributes().all();
         for (int index = 0; index < all.size(); index++) {
             if (isUnimplemented(all.get(index))) {
                 throw new UnsupportedInputException(
@@ -92,15 +93,13 @@ final class FunctionAttributes {
     static boolean mayRunWithin(IrFunction callee, IrFunction caller) {
         Attributes inner = callee.signature().attributes();
         Attributes outer = caller.signature().attributes();
-        if (!Objects.equals(callee.collector(), caller.collector())) {
+        if (!Objects.equals(callee.collector(), caller.collector()) || Instrumentation.forbidsInlining(inner)) {
             return false;
         }
 
         for (Attributes.Attribute attribute : inner.all()) {
-            if (isUnimplemented(attribute)
-                    || attribute.name().equals(Instrumentation.ENTRY)
-                    || attribute.name().equals(Instrumentation.EXIT)
-                    || (INHERITED.contains(attribute.name()) && !outer.has(attribute.name()))) {
+            if (isUnimplemented(attribute) || (INHERITED.contains(attribute.name()) && !outer.has(attribute.name()))) {
+
                 return false;
             }
         }

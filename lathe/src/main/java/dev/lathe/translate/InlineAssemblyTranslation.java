@@ -4,7 +4,6 @@ import dev.lathe.diagnostic.InvalidInputException;
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.ir.Attributes;
 import dev.lathe.ir.DataLayout;
-import dev.lathe.ir.Detail;
 import dev.lathe.ir.InlineAssembly;
 import dev.lathe.ir.IrInstruction;
 import dev.lathe.ir.IrOpcode;
@@ -152,10 +151,10 @@ final class InlineAssemblyTranslation {
     }
 
     private boolean isPure() {
-        Attributes attributes = call.detail(Detail.Call.class).signature().attributes();
+        Attributes attributes = call.signature().attributes();
         return !assembly.sideEffects()
                 && call.opcode() == IrOpcode.CALL
-                && (attributes.value("memory").equals("none") || attributes.has("readnone"))
+                && attributes.value("memory").equals("none")
                 && !otherClobbers.contains("{memory}")
                 && items.stream().noneMatch(item -> item.form == Form.MEMORY);
     }
@@ -210,17 +209,19 @@ final class InlineAssemblyTranslation {
         return item;
     }
 
-    /** What an indirect argument points to. An aggregate counts as an integer of its size. */
+    /** What an indirect argument points to. An aggregate counts as an integer of its size, and what has none as a byte. */
     private MachineType elementType(int argument) {
-        Signature signature = call.detail(Detail.Call.class).signature();
+        Signature signature = call.signature();
         Attributes.Attribute stated =
                 signature.parameterAttributes().get(argument).find("elementtype");
         IrType type = stated == null ? null : stated.type();
         if (type == null) {
             throw new InvalidInputException(null, "an indirect operand of assembly needs an elementtype");
         }
-        return Types.isSingle(type)
-                ? types.of(type)
+        if (!type.isSized()) {
+return MachineType.I8;
+}
+return Types.isSingle(type) ? types.of(type)
                 : MachineType.integer(Math.clamp(layout.allocationSize(type), 1, LARGE_AGGREGATE) * Byte.SIZE);
     }
 

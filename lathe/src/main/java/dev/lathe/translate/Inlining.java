@@ -39,7 +39,7 @@ final class Inlining {
         if (callee.isDeclaration()) {
             return null;
         }
-        Detail.Call detail = call.detail(Detail.Call.class);
+        Detail.Call detail = call.callDetail();
         boolean wanted = InliningCosts.isDemanded(
                         detail.signature().attributes(), callee.signature().attributes())
                 || isWorthwhile(walk, call, block, callee);
@@ -64,7 +64,7 @@ final class Inlining {
         if (summary.rank >= caller.rank && call.operand(0) instanceof IrFunction) {
             return false;
         }
-        int[] origins = new int[call.detail(Detail.Call.class).argumentCount()];
+        int[] origins = new int[call.callDetail().argumentCount()];
         for (int index = 0; index < origins.length; index++) {
             origins[index] = originOf(walk, call.operand(1 + index));
         }

@@ -1,7 +1,6 @@
 package dev.lathe.translate;
 
 import dev.lathe.ir.Attributes;
-import dev.lathe.ir.Detail;
 import dev.lathe.ir.IrFunction;
 
 /** Weighs a callee's size against what inlining it gains. The sizes count as {@link Summary#size} does. */
@@ -25,7 +24,7 @@ final class InliningCosts {
     }
 
     static boolean isWorthwhile(IrFunction caller, Summary.Site site, Summary callee) {
-        Attributes atCall = site.call().detail(Detail.Call.class).signature().attributes();
+        Attributes atCall = site.call().signature().attributes();
         Attributes declared = site.callee().signature().attributes();
         if (callee.needsOwnFrame || site.origins().length < callee.savedIfConstant.length) {
             return false;

@@ -5,24 +5,45 @@ import dev.lathe.ir.IrType.PointerType;
 import dev.lathe.mir.InstructionFlags;
 import dev.lathe.mir.MachineType;
 import dev.lathe.object.Symbol;
-import java.util.List;
 
 /** The calls on entry and exit that {@code -pg} and {@code -finstrument-functions} ask for by attributes. */
 final class Instrumentation {
-    static final String ENTRY = "instrument-function-entry";
-    static final String EXIT = "instrument-function-exit";
+    enum Event {
+        ENTRY("instrument-function-entry"),
+        EXIT("instrument-function-exit");
+
+        private final String beforeInlining;
+        private final String afterInlining;
+
+        Event(String attribute) {
+            beforeInlining = attribute;
+            afterInlining = attribute + "-inlined";
+        }
+    }
 
     private Instrumentation() {}
 
-    /** Calls the routines that the function names for {@link #ENTRY} or {@link #EXIT}, if it names any. */
-    static void emit(Translation translation, String event) {
-        List<Attributes.Attribute> attributes =
-                translation.function.attributes().all();
-        for (int index = 0; index < attributes.size(); index++) {
-            if (attributes.get(index).name().startsWith(event)) {
-                call(translation, attributes.get(index).value());
-            }
+    /** Calls the routines that the function names for an event, if it names any. */
+    static void emit(Translation translation, Event event) {
+        Attributes attributes = translation.function.attributes();
+        if (attributes.has(event.beforeInlining)) {
+            call(translation, attributes.value(event.beforeInlining));
         }
+        if (attributes.has(event.afterInlining)) {
+            call(translation, attributes.value(event.afterInlining));
+        }
+    }
+
+    /** Whether a function asks for any such call. */
+    static boolean isAskedBy(Attributes attributes) {
+        return forbidsInlining(attributes)
+                || attributes.has(Event.ENTRY.afterInlining)
+                || attributes.has(Event.EXIT.afterInlining);
+    }
+
+    /** Whether a function asks for calls that must be made even where it is inlined. */
+    static boolean forbidsInlining(Attributes attributes) {
+        return attributes.has(Event.ENTRY.beforeInlining) || attributes.has(Event.EXIT.beforeInlining);
     }
 
     private static void call(Translation translation, String routine) {

@@ -4,15 +4,15 @@ import dev.lathe.diagnostic.InvalidInputException;
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.ir.IrFunction;
 import dev.lathe.mir.Operation;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the name of an {@code llvm.} function stands for.
  *
  * @param name without {@code llvm.}, the types at its end and the prefix of its form
  * @param operation what the intrinsic is or mainly consists of; {@link Operation#INTRINSIC} if nothing does
- *
  */
-record Intrinsic(String name, Family family, Operation operation, Form form) {
+public record Intrinsic(String name, Family family, Operation operation, Form form) {
     private static final String PREFIX = "llvm.";
     private static final String PREDICATED_PREFIX = "vp.";
     private static final String STRICT_PREFIX = "experimental.constrained.";
@@ -47,9 +47,22 @@ record Intrinsic(String name, Family family, Operation operation, Form form) {
         FOREIGN
     }
 
+    /** Throws a diagnostic without a position if Lathe knows an intrinsic, and it has another type. */
+    public static void checkType(IrFunction declaration) {
+        find(declaration);
+    }
+
     /** Looks a declaration up, and checks its type. */
     static Intrinsic declaredBy(IrFunction declaration) {
-        String name = withoutTypes(declaration.name().substring(PREFIX.length()));
+        Intrinsic intrinsic = find(declaration);
+        if (intrinsic == null) {
+            throw unsupported(declaration);
+        }
+        return intrinsic;
+    }
+
+    private static @Nullable Intrinsic find(IrFunction declaration) {
+        String name = currentName(withoutTypes(declaration.name().substring(PREFIX.length())));
         Form form = Form.PLAIN;
         if (name.startsWith(STRICT_PREFIX)) {
             form = Form.STRICT;
@@ -60,13 +73,14 @@ record Intrinsic(String name, Family family, Operation operation, Form form) {
         }
         IntrinsicTable.Row row = IntrinsicTable.find(name, form);
         if (row == null) {
-            if (form != Form.PLAIN || IntrinsicTable.isRefused(name)) {
-                throw unsupported(declaration);
-            }
-            return new Intrinsic(name, Family.FOREIGN, Operation.INTRINSIC, form);
+            boolean mayBeForeign = form == Form.PLAIN && !IntrinsicTable.isRefused(name);
+            return mayBeForeign ? new Intrinsic(name, Family.FOREIGN, Operation.INTRINSIC, form) : null;
         }
         if (!IntrinsicTypes.match(row.types(), declaration.signature().type())) {
-            throw new InvalidInputException(null, "the intrinsic '" + declaration.name() + "' has the wrong type");
+            throw new InvalidInputException(
+                    null,
+                    "the intrinsic '" + declaration.name() + "' cannot have the type '" + declaration.valueType()
+                            + "'");
         }
         return new Intrinsic(name, row.family(), row.operation(), form);
     }
@@ -77,6 +91,20 @@ record Intrinsic(String name, Family family, Operation operation, Form form) {
 
     static UnsupportedInputException unsupported(IrFunction declaration) {
         return new UnsupportedInputException(null, "the intrinsic '" + declaration.name() + "' is not supported");
+    }
+
+    /** Some have been renamed since LLVM 15. */
+    private static String currentName(String name) {
+        return switch (name) {
+            case "flt.rounds" -> "get.rounding";
+            case "experimental.stepvector",
+                    "experimental.vector.reverse",
+                    "experimental.vector.splice",
+                    "experimental.vector.interleave2",
+                    "experimental.vector.deinterleave2",
+                    "experimental.vector.partial.reduce.add" -> name.substring("experimental.".length());
+            default -> name;
+        };
     }
 
     /** Cuts a name before the first part that spells a type, such as {@code i32}, {@code p0} or {@code v4f32}. */

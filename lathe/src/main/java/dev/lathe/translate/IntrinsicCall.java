@@ -41,11 +41,11 @@ final class IntrinsicCall {
         translation = walk.translation;
         builder = translation.builder;
         intrinsic = translation.module.intrinsic(declaration);
-        detail = instruction.detail(Detail.Call.class);
+        detail = instruction.callDetail();
     }
 
     void translate() {
-        require(detail.signature().type().equals(declaration.signature().type()), "is called with the wrong type");
+
         if (intrinsic.family() != Intrinsic.Family.IGNORED) {
             Calls.refuseBundles(detail);
         }
@@ -95,8 +95,18 @@ final class IntrinsicCall {
             case "invariant.start", "get.dynamic.area.offset" ->
                 setResults(walk.values.fieldsOf(new Constant.Zero(instruction.type())));
             case "eh.typeid.for" -> setResult(builder.constant(type(), Unwinding.typeId(translation, operand(0))));
-            case "ubsantrap" -> builder.emit(Operation.TRAP);
+            case "trap", "debugtrap", "ubsantrap" -> trap();
             default -> namedRegister();
+        }
+    }
+
+    /** {@code -ftrap-function} names a routine that is called instead. */
+    private void trap() {
+        String routine = detail.signature().attributes().value("trap-func-name");
+        if (routine.isEmpty()) {
+            builder.emit(intrinsic.operation());
+        } else {
+            translation.callRuntime(Symbol.external(routine), arguments());
         }
     }
 
@@ -121,8 +131,7 @@ final class IntrinsicCall {
         if (translation.target instanceof GpuTarget gpu) {
             return gpu.isPure(declaration.name());
         }
-        Attributes attributes = declaration.signature().attributes();
-        return attributes.has("readnone") || attributes.value("memory").equals("none");
+        return declaration.signature().attributes().value("memory").equals("none");
     }
 
     private void leaveToTarget(String name, int flags) {

@@ -308,8 +308,8 @@ final class IntrinsicTable {
         add(PLAIN, "p:", "stackaddress", Operation.STACK_SAVE);
         add(PLAIN, ":p", "stackrestore", Operation.STACK_RESTORE);
         add(PLAIN, ":p", "va_start", Operation.VARIADIC_START);
-        add(PLAIN, ":", "trap", Operation.TRAP);
-        add(PLAIN, ":", "debugtrap", Operation.DEBUG_TRAP);
+        add(MISCELLANEOUS, ":", "trap", Operation.TRAP);
+        add(MISCELLANEOUS, ":", "debugtrap", Operation.DEBUG_TRAP);
         add(IGNORED, ":?*", "assume donothing sideeffect va_end fake.use pcmarker pseudoprobe invariant.end");
         add(IGNORED, ":?*", "var.annotation codeview.annotation");
         add(IGNORED, ":m", "experimental.noalias.scope.decl");
@@ -321,7 +321,7 @@ final class IntrinsicTable {
         add(MISCELLANEOUS, "?:ip", "invariant.start");
         add(MISCELLANEOUS, "i:", "get.dynamic.area.offset");
         add(MISCELLANEOUS, "w:p", "eh.typeid.for");
-        add(MISCELLANEOUS, ":c", "ubsantrap");
+        add(MISCELLANEOUS, ":c", "ubsantrap", Operation.TRAP);
         add(MISCELLANEOUS, "i:m", "read_register read_volatile_register");
         add(MISCELLANEOUS, ":mi", "write_register");
         add(MACHINE, "p:w", "returnaddress frameaddress eh.dwarf.cfa");

@@ -78,7 +78,7 @@ final class IntrinsicTypes {
         if (OVERLOADED.indexOf(letter) >= 0 && !type.equals(overloaded)) {
             return false;
         }
-        if ("MjqW".indexOf(letter) >= 0 && lanes(type) != lanes(overloaded)) {
+        if ("MjqW".indexOf(letter) >= 0 && type.lanes() != overloaded.lanes()) {
             return false;
         }
         return switch (letter) {
@@ -105,9 +105,5 @@ final class IntrinsicTypes {
                 || (type instanceof FloatType precise
                         && other instanceof FloatType coarse
                         && precise.bits() > coarse.bits());
-    }
-
-    private static int lanes(IrType type) {
-        return type instanceof VectorType vector ? vector.lanes() : 0;
     }
 }

@@ -38,7 +38,7 @@ record MapArguments(BodyTranslator walk, IrInstruction call, String name) {
     private static final int MOST_BYTES = 1 << 20;
 
     Detail.Call detail() {
-        return call.detail(Detail.Call.class);
+        return call.callDetail();
     }
 
     Value get(int index) {
@@ -156,7 +156,7 @@ record MapArguments(BodyTranslator walk, IrInstruction call, String name) {
 
     /** A call's bundle of some tag, or an empty one without a tag. */
     static Detail.Bundle bundle(IrInstruction call, String tag) {
-        for (Detail.Bundle bundle : call.detail(Detail.Call.class).bundles()) {
+        for (Detail.Bundle bundle : call.callDetail().bundles()) {
             if (bundle.tag().equals(tag)) {
                 return bundle;
             }

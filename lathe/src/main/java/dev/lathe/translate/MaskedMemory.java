@@ -58,7 +58,7 @@ final class MaskedMemory {
         int pointer = call.argument(argument);
         alignment = call.argumentCount() == 4 ? Math.max(call.immediate(argument + 1), 1) : call.alignment(argument);
         if (builder.type(pointer).isVector()) {
-            return lane -> translation.lane(pointer, lane);
+            return lane -> translation.lanes.get(pointer, lane);
         }
         int size = laneSize(type);
         alignment = Bits.alignmentAt(alignment, size);
@@ -99,7 +99,7 @@ final class MaskedMemory {
     private int isActive(int mask, int lane) {
         int lanes = builder.type(mask).lanes();
         if (translation.registers.isLeaf(mask) || lanes == 1 || lanes > Long.SIZE) {
-            return translation.lane(mask, lane);
+            return translation.lanes.get(mask, lane);
         }
         int bits = translation.asWord(builder.bitcast(MachineType.integer(lanes), mask));
         return builder.compare(Predicate.NE, builder.binaryWith(Operation.AND, bits, 1L << lane), translation.word(0));
@@ -118,23 +118,24 @@ final class MaskedMemory {
         for (int index = 0; index < conditions.length; index++) {
             int lane = index;
             int before = result;
-            result = translation.computeIf(
-                    conditions[lane],
-                    () -> translation.insertLane(
-                            before, loadLane(element, addresses.applyAsInt(lane)), translation.word(lane)),
-                    before);
+            result = new Detours(translation)
+                    .computeIf(
+                            conditions[lane],
+                            () -> translation.lanes.insert(
+                                    before, loadLane(element, addresses.applyAsInt(lane)), translation.word(lane)),
+                            before);
         }
         return result;
     }
 
     void store(int value, IntUnaryOperator addresses, int mask) {
-        forActiveLanes(mask, lane -> storeLane(translation.lane(value, lane), addresses.applyAsInt(lane)));
+        forActiveLanes(mask, lane -> storeLane(translation.lanes.get(value, lane), addresses.applyAsInt(lane)));
     }
 
     private void histogram(int pointers, int amount, int mask) {
         call.require(builder.type(pointers).isVector(), "needs a vector");
         forActiveLanes(mask, lane -> {
-            int address = translation.lane(pointers, lane);
+            int address = translation.lanes.get(pointers, lane);
             int old = loadLane(builder.type(amount), address);
             storeLane(builder.binary(call.intrinsic.operation(), old, amount), address);
         });
@@ -144,7 +145,7 @@ final class MaskedMemory {
         int[] conditions = activeLanes(mask);
         for (int index = 0; index < conditions.length; index++) {
             int lane = index;
-            translation.runIf(conditions[lane], () -> action.accept(lane));
+            new Detours(translation).runIf(conditions[lane], () -> action.accept(lane));
         }
     }
 

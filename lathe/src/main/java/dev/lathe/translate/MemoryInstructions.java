@@ -59,7 +59,7 @@ final class MemoryInstructions {
 
     /** Whether an alloca of the entry block has a size that can be part of the frame. */
     static boolean hasFixedSize(IrInstruction alloca, DataLayout layout) {
-        long size = layout.allocationSize(alloca.detail(Detail.Allocation.class).elementType());
+        long size = layout.allocationSize(alloca.allocation().elementType());
         return alloca.operand(0) instanceof Constant.Scalar count
                 && count.wide() == null
                 && count.bits() >= 0
@@ -67,7 +67,7 @@ final class MemoryInstructions {
     }
 
     FrameObject allocateInFrame(IrInstruction alloca) {
-        Detail.Allocation allocation = alloca.detail(Detail.Allocation.class);
+        Detail.Allocation allocation = alloca.allocation();
         long count = ((Constant.Scalar) alloca.operand(0)).bits();
         FrameObject object = translation.stack.create(allocation.elementType(), count, allocation.alignment());
         values.set(alloca, builder.frameAddress(types.of(alloca.type()), object, 0));
@@ -75,7 +75,7 @@ final class MemoryInstructions {
     }
 
     void allocateDynamically(IrInstruction alloca) {
-        Detail.Allocation allocation = alloca.detail(Detail.Allocation.class);
+        Detail.Allocation allocation = alloca.allocation();
         int size = builder.binaryWith(
                 Operation.MULTIPLY,
                 translation.asWord(values.of(alloca, 0)),
@@ -199,7 +199,7 @@ final class MemoryInstructions {
     }
 
     void fence(IrInstruction fence) {
-        Detail.Access access = fence.detail(Detail.Access.class);
+        Detail.Access access = fence.access();
         Scope scope = Scope.named(access.scope());
         if (scope != Scope.THREAD && !(translation.target instanceof GpuTarget)) {
             scope = Scope.SYSTEM;
@@ -211,8 +211,7 @@ final class MemoryInstructions {
         int address = values.of(update, 0);
         int value = values.of(update, 1);
         int old = translation.registers.createLike(value);
-        AtomicUpdate kind =
-                Objects.requireNonNull(update.detail(Detail.Access.class).update());
+        AtomicUpdate kind = Objects.requireNonNull(update.access().update());
         builder.emit(Operation.ATOMIC_UPDATE, define(old), use(address), use(value), immediate(kind.ordinal()))
                 .setAttachment(accessOf(update, address, builder.type(value).bytes()));
         values.set(update, old);
@@ -245,7 +244,7 @@ final class MemoryInstructions {
     }
 
     private MemoryAccess accessOf(IrInstruction instruction, int address, int size) {
-        Detail.Access access = instruction.detail(Detail.Access.class);
+        Detail.Access access = instruction.access();
         return new MemoryAccess(
                 size,
                 access.alignment(),

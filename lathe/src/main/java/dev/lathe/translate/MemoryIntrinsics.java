@@ -103,9 +103,10 @@ final class MemoryIntrinsics {
     private void fillWithPattern(int start, int pattern) {
         call.require(Types.isSingle(call.operand(1).type()), "has the wrong type");
         long size = translation.layout.allocationSize(call.operand(1).type());
-        translation.repeat(
-                translation.asWord(call.argument(2)),
-                index -> store(pattern, element(start, index, size), call.isSet(3)));
+        new Detours(translation)
+                .repeat(
+                        translation.asWord(call.argument(2)),
+                        index -> store(pattern, element(start, index, size), call.isSet(3)));
     }
 
     private void store(int value, int address, boolean isVolatile) {
@@ -128,7 +129,7 @@ final class MemoryIntrinsics {
         int backwards = call.name().startsWith("memmove") && builder.type(source) == builder.type(destination)
                 ? builder.compare(Predicate.UGT, destination, source)
                 : builder.truth(MachineType.I1, false);
-        translation.repeat(count, step -> {
+        new Detours(translation).repeat(count, step -> {
             int index = builder.select(backwards, builder.binary(Operation.ADD, count, builder.not(step)), step);
             int value = builder.type(source).isPointer()
                     ? builder.load(

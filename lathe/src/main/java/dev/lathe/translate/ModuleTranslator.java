@@ -120,15 +120,13 @@ public final class ModuleTranslator {
             operands[index] = Operand.define(parameters[index]);
         }
         translation.builder.emit(Operation.PARAMETERS, operands).setAttachment(prototype);
-        Instrumentation.emit(translation, Instrumentation.ENTRY);
+        Instrumentation.emit(translation, Instrumentation.Event.ENTRY);
         new BodyTranslator(translation, outline, null).walk(parameters);
         return translation;
     }
 
     private MachineFunction.Header headerOf(IrFunction function, int number, Target target) {
-        List<Attributes.Attribute> attributes =
-                new ArrayList<>(function.signature().attributes().all());
-        attributes.addAll(moduleAttributes);
+        List<Attributes.Attribute> attributes = new ArrayList<>(moduleAttributes);
         if (target instanceof GpuTarget) {
             attributes.add(FunctionAttributes.marker(AliasAnalysis.SHARED_PARAMETERS));
         }
@@ -146,7 +144,7 @@ public final class ModuleTranslator {
                 symbols.of(function),
                 number,
                 function.signature().convention(),
-                new Attributes(attributes),
+                function.signature().attributes().plus(attributes),
                 personality,
                 function.source());
     }
@@ -154,7 +152,7 @@ public final class ModuleTranslator {
     @Nullable
     Value personalityOf(IrFunction function) {
         Constant own = function.personality();
-        return own != null ? Unwinding.withoutCasts(own) : usualPersonality;
+        return own != null ? own : usualPersonality;
     }
 
     DataLayout layout() {

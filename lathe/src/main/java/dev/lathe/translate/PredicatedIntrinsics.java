@@ -61,15 +61,15 @@ final class PredicatedIntrinsics {
     private int withinLength(int mask) {
         call.require(builder.type(mask).isVector(), "needs a vector");
         MachineType numbers = builder.type(mask).withScalar(MachineType.I32);
-        int within =
-                builder.compare(Predicate.ULT, translation.laneNumbers(numbers), translation.spread(length, numbers));
+        int within = builder.compare(
+                Predicate.ULT, translation.lanes.numbers(numbers), translation.lanes.spread(length, numbers));
         return builder.binary(Operation.AND, mask, within);
     }
 
     private IntUnaryOperator addresses(int argument, MachineType type) {
         int pointer = call.argument(argument);
         if (builder.type(pointer).isVector()) {
-            return lane -> translation.lane(pointer, lane);
+            return lane -> translation.lanes.get(pointer, lane);
         }
         MachineType integer = builder.type(pointer).asInteger();
         int stride = call.name().contains("strided")
@@ -83,8 +83,9 @@ final class PredicatedIntrinsics {
         int mask = active();
         int total = start;
         for (int lane = 0; lane < builder.type(vector).lanes(); lane++) {
-            int combined = call.apply(call.intrinsic.operation(), call.type(), total, translation.lane(vector, lane));
-            total = builder.select(translation.lane(mask, lane), combined, total);
+            int combined =
+                    call.apply(call.intrinsic.operation(), call.type(), total, translation.lanes.get(vector, lane));
+            total = builder.select(translation.lanes.get(mask, lane), combined, total);
         }
         return total;
     }
@@ -94,7 +95,7 @@ final class PredicatedIntrinsics {
         int found = builder.binary(Operation.AND, nonzero, active());
         int result = builder.resize(Operation.ZERO_EXTEND, call.type(), length);
         for (int lane = builder.type(vector).lanes() - 1; lane >= 0; lane--) {
-            result = builder.select(translation.lane(found, lane), builder.constant(call.type(), lane), result);
+            result = builder.select(translation.lanes.get(found, lane), builder.constant(call.type(), lane), result);
         }
         return result;
     }
@@ -102,7 +103,7 @@ final class PredicatedIntrinsics {
     private int reverse(int vector) {
         int[] lanes = new int[call.type().lanes()];
         Arrays.setAll(lanes, lane -> laneAt(vector, builder.binaryWith(Operation.ADD, length, -1L - lane)));
-        return translation.buildVector(lanes);
+        return translation.lanes.join(lanes);
     }
 
     /** A negative offset counts back from the end of the first vector's active lanes. */
@@ -117,10 +118,10 @@ final class PredicatedIntrinsics {
                     laneAt(first, index),
                     laneAt(second, builder.binary(Operation.SUBTRACT, index, firstLength)));
         }
-        return translation.buildVector(lanes);
+        return translation.lanes.join(lanes);
     }
 
     private int laneAt(int vector, int index) {
-        return translation.extractLane(vector, translation.asWord(index));
+        return translation.lanes.extract(vector, translation.asWord(index));
     }
 }

@@ -9,6 +9,7 @@ import dev.lathe.ir.LocalValue;
 import dev.lathe.ir.Value;
 import dev.lathe.ir.debug.DebugExpression;
 import dev.lathe.ir.debug.DebugRecord;
+import dev.lathe.support.FixedList;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +30,7 @@ final class PromotedRecords {
     PromotedRecords(Body body, Variables variables) {
         this.variables = variables;
         for (IrBlock block : body.blocks()) {
-            List<IrInstruction> instructions = block.instructions();
+            FixedList<IrInstruction> instructions = block.instructions();
             for (int index = 0; index < instructions.size(); index++) {
                 if (!instructions.get(index).debugRecords().isEmpty()) {
                     instructions.get(index).debugRecords().forEach(this::noteDeclaration);

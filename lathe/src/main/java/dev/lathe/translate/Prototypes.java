@@ -9,6 +9,7 @@ import dev.lathe.ir.Signature;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Passing;
 import dev.lathe.mir.Prototype;
+import dev.lathe.support.FixedList;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,7 @@ public final class Prototypes {
     }
 
     Prototype ofDefinition(Signature signature) {
-        List<IrType> declared = signature.type().parameters();
+        FixedList<IrType> declared = signature.type().parameters();
         List<Passing> parameters = new ArrayList<>(declared.size());
         for (int index = 0; index < declared.size(); index++) {
             addFields(
@@ -82,7 +83,7 @@ public final class Prototypes {
         } else if (changesPassing(fallback)) {
             attributes = fallback;
         }
-        if (attributes.all().isEmpty() && Types.isSingle(type)) {
+        if (attributes.isEmpty() && Types.isSingle(type)) {
             list.add(plain(type));
             return;
         }
@@ -106,12 +107,13 @@ public final class Prototypes {
     }
 
     private static boolean changesPassing(Attributes attributes) {
-        List<Attributes.Attribute> all = attributes.all();
+        FixedList<Attributes.Attribute> all = attributes.all();
         for (int index = 0; index < all.size(); index++) {
             switch (all.get(index).name()) {
                 case "signext",
                         "zeroext",
                         "byval",
+                        "alignstack",
                         "sret",
                         "inreg",
                         "nest",

@@ -20,6 +20,7 @@ import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterSet;
 import dev.lathe.mir.StackMapSite;
 import dev.lathe.mir.StackMapSite.Kind;
+import dev.lathe.support.FixedList;
 import dev.lathe.translate.gc.MapDraft;
 import dev.lathe.translate.gc.ReferenceRelocation;
 import dev.lathe.translate.gc.StackRoots;
@@ -180,7 +181,7 @@ final class StackMapCalls {
 
     /** Makes a statepoint of an ordinary call, the last instruction so far, if it is to be one. */
     void noteCall(BodyTranslator walk, IrInstruction source, IrBlock block, Instruction call) {
-        boolean hasDeopt = !source.detail(Detail.Call.class).bundles().isEmpty();
+        boolean hasDeopt = !source.callDetail().bundles().isEmpty();
         if (!hasDeopt && (roots == null || needsNoStatepoint(call.attachment(CallSite.class)))) {
             return;
         }
@@ -209,8 +210,8 @@ final class StackMapCalls {
     }
 
     private boolean isGuaranteedJump(IrInstruction call, IrBlock block) {
-        Detail.Call detail = call.detail(Detail.Call.class);
-        List<IrInstruction> instructions = block.instructions();
+        Detail.Call detail = call.callDetail();
+        FixedList<IrInstruction> instructions = block.instructions();
         IrInstruction exit = block.terminator();
         return detail.tail() == Detail.TailKind.TAIL
                 && guaranteesTailCalls(detail.signature())
@@ -235,7 +236,7 @@ final class StackMapCalls {
 
     /** Here {@code object} is null for an alloca that has no fixed place in the frame. */
     void noteAllocation(IrInstruction alloca, @Nullable FrameObject object) {
-        IrType element = alloca.detail(Detail.Allocation.class).elementType();
+        IrType element = alloca.allocation().elementType();
         if (roots == null || !StackRoots.holdsReferences(element)) {
             return;
         }

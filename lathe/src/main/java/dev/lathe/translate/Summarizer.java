@@ -19,6 +19,7 @@ import dev.lathe.ir.Ordering;
 import dev.lathe.ir.Value;
 import dev.lathe.ir.verify.FlowGraph;
 import dev.lathe.support.DominatorTree;
+import dev.lathe.support.FixedList;
 import dev.lathe.translate.Summary.Heat;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -66,13 +67,13 @@ final class Summarizer {
         for (IrBlock block : body.blocks()) {
             summary.needsOwnFrame |= block.isAddressTaken();
         }
-        for (Attributes.Attribute attribute : function.signature().attributes().all()) {
-            summary.effects |= attribute.name().startsWith("instrument-function-") ? Summary.ANY_EFFECT : 0;
+        if (Instrumentation.isAskedBy(function.signature().attributes())) {
+            summary.effects = Summary.ANY_EFFECT;
         }
         findHeats();
         for (int position = 0; position < order.size(); position++) {
             IrBlock block = order.block(position);
-            List<IrInstruction> instructions = block.instructions();
+            FixedList<IrInstruction> instructions = block.instructions();
             for (int index = 0; index < instructions.size(); index++) {
                 blockSizes[block.id()] += examine(instructions.get(index), block);
             }
@@ -184,8 +185,7 @@ final class Summarizer {
             return Summary.costOfCall(0);
         }
         long count = ((Constant.Scalar) alloca.operand(0)).bits();
-        summary.frameBytes += count
-                * layout.allocationSize(alloca.detail(Detail.Allocation.class).elementType());
+        summary.frameBytes += count * layout.allocationSize(alloca.allocation().elementType());
         origins[alloca.id()] = LOCAL;
         return 0;
     }
@@ -201,7 +201,7 @@ final class Summarizer {
     }
 
     private int access(IrInstruction instruction, Value address, int effect) {
-        Detail.Access access = instruction.detail(Detail.Access.class);
+        Detail.Access access = instruction.access();
         if (access.isVolatile() || access.ordering() != Ordering.NOT_ATOMIC) {
             summary.effects |= Summary.READS | Summary.WRITES;
             return 1;
@@ -225,7 +225,7 @@ final class Summarizer {
     }
 
     private int call(IrInstruction call, IrBlock block) {
-        Detail.Call detail = call.detail(Detail.Call.class);
+        Detail.Call detail = call.callDetail();
         Attributes attributes = detail.signature().attributes();
         summary.needsOwnFrame |= !detail.bundles().isEmpty()
                 && !MapArguments.bundle(call, MapArguments.DEOPT).tag().isEmpty();

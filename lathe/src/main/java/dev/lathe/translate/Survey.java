@@ -242,14 +242,14 @@ final class Survey {
         if (!addsUnwinding && !addsMemory) {
             return attributes;
         }
-        List<Attributes.Attribute> all = new ArrayList<>(attributes.all());
+        List<Attributes.Attribute> inferred = new ArrayList<>(2);
         if (addsUnwinding) {
-            all.add(new Attributes.Attribute("nounwind", "", null, false));
+            inferred.add(new Attributes.Attribute("nounwind", "", null, false));
         }
         if (addsMemory) {
             // Passing an argument by value reads it, whatever the callee does.
-            all.add(new Attributes.Attribute("memory", "read", null, false));
+            inferred.add(new Attributes.Attribute("memory", "read", null, false));
         }
-        return new Attributes(all);
+        return attributes.plus(inferred);
     }
 }

@@ -8,15 +8,12 @@ import dev.lathe.ir.Attributes;
 import dev.lathe.ir.DataLayout;
 import dev.lathe.ir.IrType;
 import dev.lathe.ir.IrType.MarkerType;
-import dev.lathe.ir.Predicate;
 import dev.lathe.ir.Signature;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.CallSite;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
-import dev.lathe.mir.MachineType;
-import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.Passing;
 import dev.lathe.mir.Prototype;
@@ -26,10 +23,7 @@ import dev.lathe.object.Symbol;
 import dev.lathe.target.GpuTarget;
 import dev.lathe.target.Target;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntConsumer;
-import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The making of one machine function: what its own body and all the bodies inlined into it have in common. */
@@ -45,6 +39,7 @@ final class Translation {
     final Builder builder;
     final DataLayout layout;
     final Types types;
+    final Lanes lanes;
     final References references;
     final BranchEstimation branches = new BranchEstimation();
     final StackObjects stack;
@@ -76,6 +71,7 @@ final class Translation {
         debugging = VariableFlow.of(root.function(), builder, target);
         layout = module.layout();
         types = new Types(layout);
+        lanes = new Lanes(builder, types.word());
         references = new References(this);
         stack = new StackObjects(this);
         prototypes = new Prototypes(types, layout);
@@ -125,59 +121,6 @@ final class Translation {
 
     int asInteger(int value) {
         return builder.bitcast(builder.type(value).asInteger(), value);
-    }
-
-    int lane(int vector, int index) {
-        return extractLane(vector, word(index));
-    }
-
-    int extractLane(int vector, int index) {
-        MachineType type = builder.type(vector).scalar();
-        if (registers.isConstant(vector)) {
-            return builder.constant(type, registers.constantValue(vector));
-        }
-        Instruction source = registers.definition(vector);
-        if (source.operation() == Operation.VECTOR_CONSTANT && registers.isConstant(index)) {
-            long lane = registers.constantValue(index);
-            boolean exists = lane >= 0 && lane < builder.type(vector).lanes();
-            return exists ? builder.constant(type, source.immediate(1 + (int) lane)) : builder.undefined(type);
-        }
-        return builder.value(Operation.EXTRACT_LANE, type, 0, use(vector), use(index));
-    }
-
-    int insertLane(int vector, int value, int index) {
-        return builder.value(Operation.INSERT_LANE, builder.type(vector), 0, use(vector), use(value), use(index));
-    }
-
-    int buildVector(int[] lanes) {
-        return builder.value(Operation.BUILD_VECTOR, builder.type(lanes[0]).withLanes(lanes.length), 0, uses(lanes));
-    }
-
-    /** The vector of 0, 1, 2 and so on. */
-    int laneNumbers(MachineType type) {
-        long[] numbers = new long[type.lanes()];
-        Arrays.setAll(numbers, lane -> lane);
-        return builder.resize(
-                Operation.ZERO_EXTEND, type, builder.vectorConstant(type.withScalar(MachineType.I32), numbers));
-    }
-
-    /** The value itself, unless it is a scalar and {@code shape} a vector: then it fills every lane. */
-    int spread(int value, MachineType shape) {
-        MachineType type = builder.type(value);
-        return type.isVector() || !shape.isVector()
-                ? value
-                : builder.convert(Operation.SPLAT, shape.withScalar(type), value);
-    }
-
-    /** Picks lanes of two vectors; -1 stands for any. */
-    int shuffle(int first, int second, int[] lanes) {
-        long[] operands = new long[2 + lanes.length];
-        operands[0] = use(first);
-        operands[1] = use(second);
-        for (int lane = 0; lane < lanes.length; lane++) {
-            operands[2 + lane] = Operand.immediate(lanes[lane]);
-        }
-        return builder.value(Operation.SHUFFLE, builder.type(first).withLanes(lanes.length), 0, operands);
     }
 
     static long[] uses(int[] values) {
@@ -237,50 +180,6 @@ final class Translation {
         Instruction intrinsic = builder.emit(Operation.INTRINSIC, callOperands(symbol, results, arguments));
         intrinsic.setFlags(flags);
         return intrinsic;
-    }
-
-    /** What {@code value} builds, on a way that is only taken if the condition holds; or else {@code otherwise}. */
-    int computeIf(int condition, IntSupplier value, int otherwise) {
-        if (registers.isConstant(condition)) {
-            return registers.isConstant(condition, 0) ? otherwise : value.getAsInt();
-        }
-        Block taken = function.newBlock();
-        Block join = function.newBlock();
-        builder.branch(condition, taken, join, 0.5f);
-        begin(taken);
-        int computed = value.getAsInt();
-        builder.jump(join);
-        begin(join);
-        return merge(join, new int[] {otherwise, computed});
-    }
-
-    /** Builds {@code action} on a way that is only taken if the condition holds. */
-    void runIf(int condition, Runnable action) {
-        computeIf(
-                condition,
-                () -> {
-                    action.run();
-                    return condition;
-                },
-                condition);
-    }
-
-    /** Builds a loop that runs {@code action} with each number below {@code count}. */
-    void repeat(int count, IntConsumer action) {
-        MachineType type = builder.type(count);
-        Block header = function.newBlock();
-        Block body = function.newBlock();
-        Block exit = function.newBlock();
-        builder.jump(header);
-        begin(header);
-        Instruction counter = builder.phi(header, type);
-        counter.addOperand(use(builder.constant(type, 0)));
-        builder.branch(builder.compare(Predicate.NE, counter.result(), count), body, exit, 0.5f);
-        begin(body);
-        action.accept(counter.result());
-        counter.addOperand(use(builder.binaryWith(Operation.ADD, counter.result(), 1)));
-        builder.jump(header);
-        begin(exit);
     }
 
     /** The value that is {@code inputs[i]} when a block is entered from its predecessor {@code i}. */

@@ -4,7 +4,6 @@ import static dev.lathe.mir.Operand.define;
 
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.ir.Constant;
-import dev.lathe.ir.Detail;
 import dev.lathe.ir.Global;
 import dev.lathe.ir.IrBlock;
 import dev.lathe.ir.IrInstruction;
@@ -55,8 +54,9 @@ final class Unwinding {
         translation.begin(onward);
     }
 
-    /** Passes on an exception that an inlined callee has cleaned up after. */
+    /** Passes on an exception that has landed, or that an inlined callee has cleaned up after. */
     void resume(int[] exception) {
+requireTypeOfPad(exception);
         walk.entrances.jumpWithException(from, handler, exception);
     }
 
@@ -80,14 +80,18 @@ final class Unwinding {
         int exception = translation.registers.create(translation.types.pointer());
         int selector = translation.registers.create(MachineType.I32);
         builder.emit(Operation.LANDING_PAD, define(exception), define(selector)).setAttachment(handlers());
+        return new int[] {exception, selector};
+    }
+
+    private void requireTypeOfPad(int[] exception) {
         List<Types.Field> fields = translation.types.fieldsOf(landingPad.type());
-        int[] value = Arrays.copyOf(new int[] {exception, selector}, fields.size());
-        for (int index = 0; index < value.length; index++) {
-            if (index > 1 || fields.get(index).type() != builder.type(value[index])) {
-                throw new UnsupportedInputException(null, "a landing pad must have the type { ptr, i32 }");
-            }
+        boolean fits = fields.size() <= exception.length;
+        for (int index = 0; fits && index < fields.size(); index++) {
+            fits = fields.get(index).type() == translation.builder.type(exception[index]);
         }
-        return value;
+        if (!fits) {
+            throw new UnsupportedInputException(null, "a landing pad and a 'resume' must have the type { ptr, i32 }");
+        }
     }
 
     /** The unwinder sees one frame, so it must also stop for what the callers that the body is inlined into take. */
@@ -95,7 +99,7 @@ final class Unwinding {
         boolean cleanup = false;
         List<Handlers.Clause> clauses = new ArrayList<>();
         for (Unwinding level = this; level != null; level = level.walk.outerUnwinding()) {
-            cleanup |= level.landingPad.detail(Detail.Clauses.class).cleanup();
+            cleanup |= level.landingPad.isCleanup();
             for (int index = 0; index < level.landingPad.operandCount(); index++) {
                 Handlers.Clause clause = clause(level.landingPad.operand(index));
                 if (!clauses.contains(clause)) {
@@ -123,21 +127,12 @@ final class Unwinding {
 
     /** The selector value of a type's description. */
     static int typeId(Translation translation, Value typeInfo) {
-        Value stripped = withoutCasts(typeInfo);
-        if (stripped instanceof Global global) {
+
+        if (typeInfo instanceof Global global) {
             return translation.function.typeId(translation.references.symbolOf(global));
-        } else if (stripped instanceof Constant.Zero) {
+        } else if (typeInfo instanceof Constant.Zero) {
             return translation.function.typeId(null);
         }
         throw new UnsupportedInputException(null, "the type of an exception must be a global or null");
-    }
-
-    static Value withoutCasts(Value value) {
-        Value stripped = value;
-        while (stripped instanceof Constant.Expression expression
-                && expression.instruction().opcode() == IrOpcode.BITCAST) {
-            stripped = expression.instruction().operand(0);
-        }
-        return stripped;
     }
 }

@@ -95,7 +95,7 @@ final class Values {
         } else if (value instanceof Constant.Expression expression) {
             return computations.compute(expression.instruction());
         } else if (value instanceof Constant.Splat splat) {
-            return translation.spread(of(splat.element()), type);
+            return translation.lanes.spread(of(splat.element()), type);
         } else if (value instanceof Constant.Aggregate vector) {
             return vector(type, vector.elements());
         } else if (value instanceof Constant.BlockAddress address) {
@@ -117,7 +117,7 @@ final class Values {
             }
         }
         if (!allNumbers) {
-            return translation.buildVector(lanes);
+            return translation.lanes.join(lanes);
         }
         // An undefined lane copies a defined one, so that a splat with holes is still a splat.
         long[] bits = new long[lanes.length];

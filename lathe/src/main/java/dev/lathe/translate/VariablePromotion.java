@@ -6,11 +6,11 @@ import dev.lathe.ir.Constant;
 import dev.lathe.ir.IrBlock;
 import dev.lathe.ir.IrInstruction;
 import dev.lathe.ir.IrOpcode;
-import dev.lathe.ir.IrType.MarkerType;
 import dev.lathe.ir.LocalValue;
 import dev.lathe.ir.Value;
 import dev.lathe.ir.verify.FlowGraph;
 import dev.lathe.support.DominatorTree;
+import dev.lathe.support.FixedList;
 import dev.lathe.support.IntList;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -120,8 +120,7 @@ final class VariablePromotion {
             blocks[id].markAddressTaken();
         }
         if (!graph.dominators().contains(id)) {
-            blocks[id].setInstructions(
-                    List.of(new IrInstruction(IrOpcode.UNREACHABLE, MarkerType.VOID, new Value[0], 0, null)));
+            blocks[id].setInstructions(List.of(IrInstruction.withoutResult(IrOpcode.UNREACHABLE)));
         }
         IntList needed = phiVariables[id];
         if (needed == null) {
@@ -145,7 +144,7 @@ final class VariablePromotion {
         for (int index = 0; merged != null && index < merged.size(); index++) {
             assign(merged.get(index), phis[original.id()][index]);
         }
-        List<IrInstruction> instructions = original.instructions();
+        FixedList<IrInstruction> instructions = original.instructions();
         List<IrInstruction> kept = new ArrayList<>(instructions.size() / 2 + 1);
         for (int index = 0; index < instructions.size(); index++) {
             records.pass(instructions.get(index), copies);
@@ -258,7 +257,8 @@ final class VariablePromotion {
                 for (IrInstruction phi : used) {
                     phi.setSourceOffset(blocks[block].instructions().getFirst().sourceOffset());
                 }
-                blocks[block].instructions().addAll(0, used);
+                used.addAll(blocks[block].instructions());
+                blocks[block].setInstructions(used);
             }
         }
     }

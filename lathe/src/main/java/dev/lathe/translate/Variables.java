@@ -12,6 +12,7 @@ import dev.lathe.ir.Ordering;
 import dev.lathe.ir.Value;
 import dev.lathe.ir.verify.FlowGraph;
 import dev.lathe.support.DominatorTree;
+import dev.lathe.support.FixedList;
 import dev.lathe.support.IntList;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,13 +60,12 @@ final class Variables {
         numbers = new int[body.valueCount()];
         for (IrInstruction instruction : body.blocks().getFirst().instructions()) {
             if (isCandidate(instruction)) {
-                variables.add(
-                        new Variable(instruction.detail(Detail.Allocation.class).elementType()));
+                variables.add(new Variable(instruction.allocation().elementType()));
                 numbers[instruction.id()] = variables.size();
             }
         }
         for (int block : dominators.preorder()) {
-            List<IrInstruction> instructions = body.blocks().get(block).instructions();
+            FixedList<IrInstruction> instructions = body.blocks().get(block).instructions();
             for (int index = 0; index < instructions.size(); index++) {
                 noteUses(instructions.get(index), block);
             }
@@ -74,7 +74,7 @@ final class Variables {
 
     static boolean isCandidate(IrInstruction instruction) {
         return instruction.opcode() == IrOpcode.ALLOCA
-                && Types.isSingle(instruction.detail(Detail.Allocation.class).elementType())
+                && Types.isSingle(instruction.allocation().elementType())
                 && instruction.operand(0) instanceof Constant.Scalar count
                 && count.bits() == 1;
     }
@@ -104,7 +104,7 @@ final class Variables {
             IrType accessed = user.opcode() == IrOpcode.LOAD
                     ? user.type()
                     : user.operand(0).type();
-            Detail.Access access = user.detail(Detail.Access.class);
+            Detail.Access access = user.access();
             return operand == user.operandCount() - 1
                     && accessed.equals(type)
                     && !access.isVolatile()

@@ -77,7 +77,7 @@ final class VectorIntrinsics {
         if (call.argumentCount() == 2 && (call.flags() & Flags.ALLOW_REASSOCIATION) == 0) {
             int total = call.argument(0);
             for (int lane = 0; lane < builder.type(vector).lanes(); lane++) {
-                total = call.apply(operation, type, total, translation.lane(vector, lane));
+                total = call.apply(operation, type, total, translation.lanes.get(vector, lane));
             }
             return total;
         }
@@ -101,7 +101,7 @@ final class VectorIntrinsics {
     private int pick(int first, int second, int count, IntUnaryOperator source) {
         int[] lanes = new int[count];
         Arrays.setAll(lanes, source);
-        return translation.shuffle(first, second, lanes);
+        return translation.lanes.shuffle(first, second, lanes);
     }
 
     private int slice(int vector, int start, int count) {
@@ -140,7 +140,7 @@ final class VectorIntrinsics {
 
     private int steps(MachineType type) {
         call.require(type.isVector(), "needs a vector");
-        return translation.laneNumbers(type);
+        return translation.lanes.numbers(type);
     }
 
     /** Sets the lanes whose number is below {@code count}. */
@@ -149,7 +149,7 @@ final class VectorIntrinsics {
         MachineType counts = call.type()
                 .withScalar(MachineType.integer(Math.max(builder.type(count).bits(), Integer.SIZE)));
         int limit = builder.convert(Operation.ZERO_EXTEND, counts.scalar(), count);
-        return builder.compare(Predicate.ULT, steps(counts), translation.spread(limit, counts));
+        return builder.compare(Predicate.ULT, steps(counts), translation.lanes.spread(limit, counts));
     }
 
     private int activeLanes(int base, int limit) {
@@ -191,7 +191,7 @@ final class VectorIntrinsics {
     private int lastActive(int vector, int mask) {
         int result = call.argument(2);
         for (int lane = 0; lane < builder.type(vector).lanes(); lane++) {
-            result = builder.select(translation.lane(mask, lane), translation.lane(vector, lane), result);
+            result = builder.select(translation.lanes.get(mask, lane), translation.lanes.get(vector, lane), result);
         }
         return result;
     }
@@ -200,9 +200,9 @@ final class VectorIntrinsics {
         int result = call.argument(2);
         int count = translation.word(0);
         for (int lane = 0; lane < builder.type(vector).lanes(); lane++) {
-            int active = translation.lane(mask, lane);
+            int active = translation.lanes.get(mask, lane);
             result = builder.select(
-                    active, translation.insertLane(result, translation.lane(vector, lane), count), result);
+                    active, translation.lanes.insert(result, translation.lanes.get(vector, lane), count), result);
             count = builder.binary(Operation.ADD, count, translation.asWord(active));
         }
         return result;
@@ -211,7 +211,7 @@ final class VectorIntrinsics {
     private int match(int vector, int needles) {
         int found = builder.truth(call.type(), false);
         for (int lane = 0; lane < builder.type(needles).lanes(); lane++) {
-            int needle = translation.spread(translation.lane(needles, lane), builder.type(vector));
+            int needle = translation.lanes.spread(translation.lanes.get(needles, lane), builder.type(vector));
             found = builder.binary(Operation.OR, found, builder.compare(Predicate.EQ, vector, needle));
         }
         return builder.binary(Operation.AND, found, call.argument(2));

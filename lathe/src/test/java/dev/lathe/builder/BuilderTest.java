@@ -143,6 +143,7 @@ final class BuilderTest {
                 builder -> builder.add(real, real, Flag.NO_SIGNED_WRAP),
                 builder -> builder.compare(Comparison.UNSIGNED_LESS, real, real),
                 builder -> builder.extract(number, 0),
+                builder -> builder.intrinsic("llvm.ctpop", Type.I32, real),
                 builder -> builder.variable(number).set(real),
                 builder -> builder.ifThen(number, () -> {}),
                 builder -> builder.atomicUpdate(Access.Update.ADD, pointer, number, Access.PLAIN),
@@ -154,6 +155,13 @@ final class BuilderTest {
         }
         f.returnValue(number);
         assertThat(acceptedIr()).contains("ret i32");
+    }
+
+    @Test
+    void upgradesOldAttributes() throws IOException {
+        module.declare("g", Signature.of(Type.VOID).withAttributes(Attribute.of("readnone")));
+        f.returnValue(number);
+        assertThat(acceptedIr()).contains("@g() memory(none)");
     }
 
     @Test

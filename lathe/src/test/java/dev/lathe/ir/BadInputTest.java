@@ -100,12 +100,23 @@ final class BadInputTest {
     }
 
     @Test
+    void binaryInputIsNotEchoed() {
+        assertThatThrownBy(() -> Modules.read("a.o", "\177ELF\2\1"))
+                .hasMessageEndingWith("an object file, not LLVM IR");
+        assertThatThrownBy(() -> Modules.read("a.ll", "\33[31mdefine\tvoid")).hasMessageContaining("?[31mdefine\tvoid");
+    }
+
+    @Test
     void theWayAFileWasSavedDoesNotMatter() {
         String text = "; a comment\n@\"é\" = global i8* null\ndefine void @f() {\n  ret void /* } */\n}\n";
         String expected = Modules.reprint(text);
         assertThat(expected).contains("@\"\\C3\\A9\" = global ptr null");
-        for (String variant :
-                List.of("\uFEFF" + text, text.replace("\n", "\r\n"), text.strip(), text.replace(' ', '\t'))) {
+        for (String variant : List.of(
+                "\uFEFF" + text,
+                text.replace("\n", "\r\n"),
+                text.replace("\n", "\r"),
+                text.strip(),
+                text.replace(' ', '\t'))) {
             assertThat(Modules.reprint(variant)).isEqualTo(expected);
         }
     }

@@ -70,9 +70,22 @@ final class RoundTripTest {
     }
 
     @Test
+    void aTypedPointerMayLeadBackToItsHolder() {
+        String types = "%root = type { %slice, %node } %slice = type { [0 x %node]* } %node = type { %slice }";
+        assertThat(Modules.reprint(types + " @g = global %root zeroinitializer"))
+                .contains("%slice = type { ptr }", "%node = type { %slice }");
+    }
+
+    @Test
     void anIntrinsicNeedsNoDeclaration() {
         assertThat(Modules.reprint("define i8 @f() { %r = call i8 @llvm.ctpop(i8 7) ret i8 %r }"))
                 .contains("%v0 = call i8 @llvm.ctpop(i8 7)");
+    }
+
+    @Test
+    void aStringIsNotTheBareAttributeOfItsName() {
+        assertThat(Modules.reprint("declare void @f(ptr \"byval\" \"kept\") \"nounwind\" \"align\"=\"x\""))
+                .contains("declare void @f(ptr \"kept\")\n");
     }
 
     private static Path compile(int version, Path output, String... flags) {

@@ -4,7 +4,7 @@ import dev.lathe.ir.Attributes;
 import dev.lathe.ir.ConventionNames;
 import dev.lathe.ir.IrType.FunctionType;
 import dev.lathe.ir.Signature;
-import java.util.List;
+import dev.lathe.support.FixedList;
 import java.util.Map;
 
 /** The attributes of a function or a call, with those of its result and its parameters. */
@@ -16,6 +16,6 @@ record AttributeList(Attributes ofFunction, Attributes ofResult, Map<Long, Attri
         for (int index = 0; index < argumentCount; index++) {
             parameters[index] = ofParameters.getOrDefault((long) index, Attributes.NONE);
         }
-        return new Signature(type, ConventionNames.of(convention), ofFunction, ofResult, List.of(parameters));
+        return new Signature(type, ConventionNames.of(convention), ofFunction, ofResult, FixedList.of(parameters));
     }
 }

@@ -55,7 +55,7 @@ final class BodyDecoder {
     /** All of them, also those that an upgrade drops, since attachments go by this numbering. */
     private final List<IrInstruction> instructions = new ArrayList<>();
 
-    private List<IrInstruction> pending = new ArrayList<>();
+    private final List<IrInstruction> pending = new ArrayList<>();
     private int finishedBlocks;
 
     private BodyDecoder(Deferred place) {
@@ -168,7 +168,7 @@ final class BodyDecoder {
         debug.records.append(instruction, pending);
         if (instruction.opcode().isTerminator()) {
             current.setInstructions(pending);
-            pending = new ArrayList<>();
+            pending.clear();
             finishedBlocks++;
         }
     }

@@ -1,6 +1,7 @@
 package dev.lathe.ir.bitcode;
 
 import dev.lathe.diagnostic.Position;
+import dev.lathe.ir.Attributes;
 import dev.lathe.ir.Constant;
 import dev.lathe.ir.Global;
 import dev.lathe.ir.Global.Linkage;
@@ -135,12 +136,13 @@ final class GlobalDecoder {
         boolean constant = record.nextOrZero() == 0 && (flags & 1) != 0; // Unless it is externally initialized.
         record.nextOrZero(); // DLL storage.
         Global.Comdat comdat = nextOptional(record, comdats, "comdat");
-        record.nextOrZero(); // Attributes.
+        Attributes attributes = record.hasMore() ? tables.nextAttributes(record).ofFunction() : Attributes.NONE;
         boolean dsoLocal = record.nextOrZero() != 0;
-        Global variable =
+        GlobalVariable variable =
                 new GlobalVariable(name, IrTypes.pointer(flags >>> 2), valueType, constant, source, globals.size());
         variable.setPlacement(new Global.Placement(
                 linkage, visibility, dsoLocal, threadLocality, unnamedAddress, section, comdat, alignment));
+        variable.setAttributes(attributes);
         referOptionally(variable, initializer);
         return variable;
     }

@@ -1,5 +1,7 @@
 package dev.lathe.ir.bitcode;
 
+import static dev.lathe.ir.IrInstruction.withoutResult;
+
 import dev.lathe.ir.AtomicUpdate;
 import dev.lathe.ir.Constants;
 import dev.lathe.ir.DataLayout;
@@ -113,10 +115,6 @@ final class InstructionDecoder {
                                 ? "Windows funclets"
                                 : "the instruction of code " + record.code);
         };
-    }
-
-    private static IrInstruction withoutResult(IrOpcode opcode, Value... operands) {
-        return new IrInstruction(opcode, MarkerType.VOID, operands, 0, null);
     }
 
     /** The flags are the last field, if there are any. */

@@ -10,7 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Decodes a block of metadata.  */
+/** Decodes a block of metadata. */
 final class MetadataDecoder {
     private static final int VALUE = 2;
     private static final int TUPLE = 3;

@@ -10,6 +10,7 @@ import dev.lathe.ir.IrType;
 import dev.lathe.ir.IrType.MarkerType;
 import dev.lathe.ir.debug.RecordCollector;
 import dev.lathe.ir.verify.BodyVerifier;
+import dev.lathe.support.FixedList;
 import dev.lathe.support.IntList;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,7 +72,7 @@ final class BodyParser {
 
     /** The header has been checked already; this second pass over the parameters is for their names. */
     private List<Argument> parseArguments() {
-        List<IrType> types = place.function().signature().type().parameters();
+        FixedList<IrType> types = place.function().signature().type().parameters();
         List<Argument> arguments = new ArrayList<>(types.size());
         for (IrType type : types) {
             lexer.next();
@@ -121,7 +122,7 @@ final class BodyParser {
             instruction = parseInstruction();
             records.append(instruction, pending);
         } while (!instruction.opcode().isTerminator());
-        block.setInstructions(new ArrayList<>(pending));
+        block.setInstructions(pending);
         return block;
     }
 

@@ -15,6 +15,7 @@ import dev.lathe.ir.IrType.PointerType;
 import dev.lathe.ir.IrTypes;
 import dev.lathe.ir.Signature;
 import dev.lathe.ir.Value;
+import dev.lathe.support.FixedList;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +28,8 @@ final class CallParser {
     private final AttributeParser attributes;
     private final MetadataParser metadata;
     // Of the call that is being parsed.
-    private final List<Value> operands = new ArrayList<>();
-    private final List<Attributes> argumentAttributes = new ArrayList<>();
+    private final ArrayList<Value> operands = new ArrayList<>();
+    private final ArrayList<Attributes> argumentAttributes = new ArrayList<>();
 
     CallParser(IrValueParser values, LocalScope locals, AttributeParser attributes, MetadataParser metadata) {
         this.lexer = values.lexer;
@@ -68,8 +69,8 @@ final class CallParser {
         operands.add(undeclared != null ? Constants.NULL : parseCallee(calleeType));
         parseArguments();
         FunctionType type = written instanceof FunctionType stated ? stated : typeOfArguments(written);
-        Signature signature = new Signature(
-                type, convention, attributes.parseOfFunction(), resultAttributes, List.copyOf(argumentAttributes));
+        Signature signature =
+                new Signature(type, convention, attributes.parseOfFunction(), resultAttributes, argumentAttributes);
         if (undeclared != null) {
             operands.set(0, new IrFunction(undeclared, calleeType, signature, lexer.source, calleeOffset));
         }
@@ -138,8 +139,9 @@ final class CallParser {
     }
 
     private boolean fitsArguments(FunctionType type, IrType result) {
-        List<IrType> parameters = type.parameters();
-        boolean fits = !type.variadic() && parameters.size() == operands.size() - 1 && result.equals(type.result());
+        FixedList<IrType> parameters = type.parameters();
+        boolean fits =
+                !type.variadic() && parameters.size() == operands.size() - 1 && IrTypes.areEqual(result, type.result());
         for (int index = 0; fits && index < parameters.size(); index++) {
             fits = IrTypes.areEqual(
                     parameters.get(index), operands.get(index + 1).type());

@@ -189,8 +189,8 @@ final class GlobalParser {
         FunctionType type = parseParameters(result, parameterAttributes);
         parseUnnamedAddress();
         PointerType address = values.types.parseAddressSpace(module.layout().programAddressSpace());
-        Signature signature = new Signature(
-                type, convention, parseFunctionAttributes(), resultAttributes, List.copyOf(parameterAttributes));
+        Signature signature =
+                new Signature(type, convention, parseFunctionAttributes(), resultAttributes, parameterAttributes);
         return new IrFunction(spelled, address, signature, module.source, offset);
     }
 
@@ -202,13 +202,13 @@ final class GlobalParser {
         }
         List<Attributes.Attribute> others = new ArrayList<>();
         for (Attributes.Attribute attribute : parsed.all()) {
-            if (attribute.name().equals("align") && !attribute.quoted()) {
+            if (attribute.name().equals("align")) {
                 alignment = Long.parseLong(attribute.value());
             } else {
                 others.add(attribute);
             }
         }
-        return new Attributes(List.copyOf(others));
+        return new Attributes(others);
     }
 
     private FunctionType parseParameters(IrType result, List<Attributes> parameterAttributes) {
@@ -244,7 +244,9 @@ final class GlobalParser {
                     throw lexer.expected("a property of the global, such as 'align' or 'section'");
                 }
             }
-            attributes.parseOfFunction();
+            if (global instanceof GlobalVariable variable) {
+                variable.setAttributes(attributes.parseOfFunction());
+            }
         }
         if (parametersOffset == 0) {
             TextReader.expectEndOfEntity(lexer, endOffset);

@@ -1,5 +1,7 @@
 package dev.lathe.ir.text;
 
+import static dev.lathe.ir.IrInstruction.withoutResult;
+
 import dev.lathe.ir.AtomicUpdate;
 import dev.lathe.ir.Constants;
 import dev.lathe.ir.Detail;
@@ -29,8 +31,8 @@ final class InstructionParser {
     private final LocalScope locals;
     private final MetadataParser metadata;
     private final CallParser calls;
-    private final List<Value> operands = new ArrayList<>();
-    private final List<IrBlock> blocks = new ArrayList<>();
+    private final ArrayList<Value> operands = new ArrayList<>();
+    private final ArrayList<IrBlock> blocks = new ArrayList<>();
     /** Whether the comma before the first attachment was taken in looking for one more operand. */
     private boolean beforeAttachment;
 
@@ -81,10 +83,6 @@ final class InstructionParser {
             case LANDINGPAD -> parseLandingPad();
             default -> parseComputation(opcode);
         };
-    }
-
-    private static IrInstruction withoutResult(IrOpcode opcode, Value... operands) {
-        return new IrInstruction(opcode, MarkerType.VOID, operands, 0, null);
     }
 
     /** Takes a comma, and tells whether something other than attached metadata follows it. */

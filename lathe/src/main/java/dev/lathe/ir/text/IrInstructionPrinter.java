@@ -63,10 +63,9 @@ final class IrInstructionPrinter {
 
     private void printOperands(IrInstruction instruction) {
         switch (instruction.opcode()) {
-            case CALL, INVOKE, CALLBR -> printCall(instruction, instruction.detail(Detail.Call.class));
-            case LOAD, STORE, FENCE, CMPXCHG, ATOMICRMW ->
-                printAccess(instruction, instruction.detail(Detail.Access.class));
-            case ALLOCA -> printAlloca(instruction, instruction.detail(Detail.Allocation.class));
+            case CALL, INVOKE, CALLBR -> printCall(instruction, instruction.callDetail());
+            case LOAD, STORE, FENCE, CMPXCHG, ATOMICRMW -> printAccess(instruction, instruction.access());
+            case ALLOCA -> printAlloca(instruction, instruction.allocation());
             case PHI -> printPhi(instruction);
             case LANDINGPAD -> printLandingPad(instruction);
             case SWITCH -> printSwitch(instruction);
@@ -127,7 +126,7 @@ final class IrInstructionPrinter {
 
     private void printLandingPad(IrInstruction pad) {
         values.printType(pad.type());
-        out.append(pad.detail(Detail.Clauses.class).cleanup() ? " cleanup" : "");
+        out.append(pad.isCleanup() ? " cleanup" : "");
         for (Value clause : pad.operands()) {
             out.append(clause.type() instanceof ArrayType ? " filter " : " catch ");
             values.printTyped(clause);

@@ -14,6 +14,7 @@ import dev.lathe.ir.IrSpelling;
 import dev.lathe.ir.IrType;
 import dev.lathe.ir.Metadata;
 import dev.lathe.ir.Signature;
+import dev.lathe.support.FixedList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -132,6 +133,7 @@ public final class IrPrinter {
         }
         printPlacement(variable.placement(), ", ");
         values.printAttachments(variable.metadata(), ", ");
+        values.printAttributes(variable.attributes());
         out.append('\n');
     }
 
@@ -197,7 +199,7 @@ public final class IrPrinter {
         out.append(' ');
         values.printValue(function);
         out.append('(');
-        List<IrType> parameters = signature.type().parameters();
+        FixedList<IrType> parameters = signature.type().parameters();
         for (int index = 0; index < parameters.size(); index++) {
             out.append(index == 0 ? "" : ", ");
             values.printType(parameters.get(index));

@@ -15,6 +15,7 @@ import dev.lathe.ir.IrType.MarkerType;
 import dev.lathe.ir.IrType.PointerType;
 import dev.lathe.ir.IrType.StructType;
 import dev.lathe.ir.IrType.VectorType;
+import dev.lathe.ir.IrTypes;
 import dev.lathe.ir.Predicate;
 import dev.lathe.ir.Value;
 import dev.lathe.ir.verify.ConstantExpressions;
@@ -64,7 +65,7 @@ final class IrValueParser {
             lexer.enterNested();
             Constant constant = parseAnyConstant(type);
             lexer.leaveNested();
-            if (!constant.type().equals(type)) {
+            if (!IrTypes.areEqual(constant.type(), type)) {
                 throw lexer.errorAt(offset, "this constant has type '" + constant.type() + "', not '" + type + "'");
             }
             return constant;

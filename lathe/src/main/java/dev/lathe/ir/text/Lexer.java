@@ -94,7 +94,7 @@ final class Lexer {
 
     int endOfLine(int from) {
         int at = from;
-        while (bytes[at] != '\n') {
+        while (bytes[at] != '\n' && bytes[at] != '\r') {
             at++;
         }
         return at;
@@ -143,7 +143,10 @@ final class Lexer {
     private void scanWord(int from) {
         scanSpelling(from);
         if (end == from) {
-            throw error("unexpected character");
+            throw error(
+                    bytes[from] < 0
+                            ? "only ASCII characters can stand outside quotes and comments"
+                            : "unexpected character");
         } else if (bytes[end] == ':') {
             end++;
             token = Token.LABEL;

@@ -15,7 +15,7 @@ import dev.lathe.support.IntList;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The names of one body. IrValues and blocks share them, and either may be used before it is defined. */
+/** The names of one body. Values and blocks share them, and either may be used before it is defined. */
 final class LocalScope {
     private static final int BYTES_PER_NUMBER = 48;
 
@@ -38,7 +38,7 @@ final class LocalScope {
         Object known = names.get(lexer.name);
         if (known instanceof IrInstruction instruction && IrTypes.areEqual(instruction.type(), type)) {
             return instruction;
-        } else if (known instanceof Argument argument && argument.type().equals(type)) {
+        } else if (known instanceof Argument argument && IrTypes.areEqual(argument.type(), type)) {
             if (ForwardValues.isStandIn(argument)) {
                 forward.noteUse();
             }

@@ -1,5 +1,6 @@
 package dev.lathe.ir.text;
 
+import dev.lathe.ir.IrType;
 import dev.lathe.diagnostic.CompileException;
 import dev.lathe.ir.DataLayout;
 import dev.lathe.ir.Global;
@@ -179,14 +180,36 @@ public final class TextReader {
         }
     }
 
+    /**
+     * A type that is reached through a typed pointer may hold one that is still being parsed, and so seem to have no
+     * size. Each further round gives their size to some more of those, if there are any.
+     */
     private void resolveTypes() {
+        int unsizedBefore = Integer.MAX_VALUE;
+        List<ModuleScope.TypeDefinition> unsized = resolveRemainingTypes();
+        while (!unsized.isEmpty() && unsized.size() < unsizedBefore) {
+            unsizedBefore = unsized.size();
+            for (ModuleScope.TypeDefinition definition : unsized) {
+                definition.type = null;
+            }
+            unsized = resolveRemainingTypes();
+        }
+    }
+
+    /** Gives the structures that have no size. */
+    private List<ModuleScope.TypeDefinition> resolveRemainingTypes() {
+        List<ModuleScope.TypeDefinition> unsized = new ArrayList<>();
         for (int index = 0; index < typeEntities.size(); index++) {
             moveTo(typeEntities.get(index));
             ModuleScope.TypeDefinition definition = Objects.requireNonNull(module.types.get(lexer.name));
-            values.types.resolve(definition);
+            IrType type = values.types.resolve(definition);
+            if (type.isAggregate() && !type.isSized()) {
+                unsized.add(definition);
+            }
             lexer.moveTo(definition.end);
             expectEndOfEntity(lexer, endOf(typeEntities.get(index)));
         }
+        return unsized;
     }
 
     private void parseAttributeGroups() {

@@ -36,7 +36,7 @@ final class TextSource implements Source {
         int line = 1;
         int lineStart = start;
         for (int index = start; index < at; index++) {
-            if (bytes[index] == '\n') {
+            if (bytes[index] == '\n' || (bytes[index] == '\r' && bytes[index + 1] != '\n')) {
                 line++;
                 lineStart = index + 1;
             }

@@ -14,8 +14,8 @@ import dev.lathe.ir.IrInstruction;
 import dev.lathe.ir.IrOpcode;
 import dev.lathe.ir.IrValues;
 import dev.lathe.ir.Value;
+import dev.lathe.support.FixedList;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class BodyVerifier {
     private final IrFunction function;
     private final DataLayout layout;
-    private final List<IrBlock> blocks;
+    private final FixedList<IrBlock> blocks;
     private final FlowGraph graph;
     /** By value id. */
     private final int[] definingBlock;
@@ -66,7 +66,7 @@ public final class BodyVerifier {
 
     private void checkBlock(IrBlock current) {
         block = current.id();
-        List<IrInstruction> instructions = current.instructions();
+        FixedList<IrInstruction> instructions = current.instructions();
         boolean reachable = graph.isReachable(block);
         int phiCount = 0;
         for (int index = 0; index < instructions.size(); index++) {
@@ -84,8 +84,7 @@ public final class BodyVerifier {
                 require(
                         index == phiCount && block != 0,
                         "a landingpad must be the first instruction after the phis of an unwind block");
-            } else if (opcode == IrOpcode.CALL
-                    && instruction.detail(Detail.Call.class).tail() == Detail.TailKind.MUSTTAIL) {
+            } else if (opcode == IrOpcode.CALL && instruction.callDetail().tail() == Detail.TailKind.MUSTTAIL) {
                 CallRules.checkGuaranteedTailCall(
                         function, instruction, instructions.subList(index + 1, instructions.size()));
             }

@@ -17,6 +17,7 @@ import dev.lathe.ir.IrType.PointerType;
 import dev.lathe.ir.IrTypes;
 import dev.lathe.ir.Signature;
 import dev.lathe.ir.Value;
+import dev.lathe.support.FixedList;
 import java.util.List;
 
 /** The rules of calls and signatures. */
@@ -25,11 +26,11 @@ final class CallRules {
 
     static void check(IrInstruction call) {
         ValueRules.checkFlags(call);
-        Detail.Call detail = call.detail(Detail.Call.class);
+        Detail.Call detail = call.callDetail();
         Signature signature = detail.signature();
         Value callee = call.operand(0);
         require(callee.type() instanceof PointerType, "the callee must be a pointer");
-        List<IrType> parameters = signature.type().parameters();
+        FixedList<IrType> parameters = signature.type().parameters();
         int count = detail.argumentCount();
         if (signature.type().variadic() ? count < parameters.size() : count != parameters.size()) {
             throw new InvalidInputException(null, "expected " + parameters.size() + " arguments, not " + count);
@@ -47,18 +48,18 @@ final class CallRules {
         }
         if (intrinsic) {
             require(
-                    signature.type().equals(((IrFunction) callee).valueType()),
+                    IrTypes.areEqual(signature.type(), ((IrFunction) callee).valueType()),
                     "the call does not have the type of the intrinsic");
         } else {
             require(call.type() != MarkerType.TOKEN, "only an intrinsic gives a token");
-            require(
-                    call.opcode() != IrOpcode.CALLBR || callee instanceof InlineAssembly,
-                    "callbr calls only inline assembly");
         }
+        require(
+                call.opcode() != IrOpcode.CALLBR || callee instanceof InlineAssembly,
+                "callbr calls only inline assembly");
     }
 
     static void checkAttributes(Attributes attributes, IrType type) {
-        List<Attributes.Attribute> all = attributes.all();
+        FixedList<Attributes.Attribute> all = attributes.all();
         for (int index = 0; index < all.size(); index++) {
             Attributes.Attribute attribute = all.get(index);
             if (attribute.type() != null) {
@@ -74,7 +75,7 @@ final class CallRules {
     /** Checks a {@code musttail} call, given the instructions that follow it in its block. */
     static void checkGuaranteedTailCall(IrFunction caller, IrInstruction call, List<IrInstruction> following) {
         Signature own = caller.signature();
-        Signature called = call.detail(Detail.Call.class).signature();
+        Signature called = call.signature();
         require(!(call.operand(0) instanceof InlineAssembly), "musttail cannot call inline assembly");
         require(own.convention().equals(called.convention()), "musttail needs the caller's calling convention");
         require(own.type().result().equals(called.type().result()), "musttail needs the caller's result type");

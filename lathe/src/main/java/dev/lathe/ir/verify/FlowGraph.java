@@ -4,7 +4,7 @@ import dev.lathe.ir.IrBlock;
 import dev.lathe.ir.IrInstruction;
 import dev.lathe.ir.IrOpcode;
 import dev.lathe.support.DominatorTree;
-import java.util.List;
+import dev.lathe.support.FixedList;
 import org.jspecify.annotations.Nullable;
 
 /** The edges between the blocks of a body, by block id, and what dominates what. */
@@ -18,7 +18,7 @@ public final class FlowGraph implements DominatorTree.Graph {
 
     private final DominatorTree dominators;
 
-    public FlowGraph(List<IrBlock> blocks) {
+    public FlowGraph(FixedList<IrBlock> blocks) {
         int count = blocks.size();
         terminators = new IrInstruction[count];
         landingPads = new boolean[count];
@@ -53,7 +53,7 @@ public final class FlowGraph implements DominatorTree.Graph {
         return terminators[block].block(index).id();
     }
 
-    private static boolean startsWithLandingPad(List<IrInstruction> instructions) {
+    private static boolean startsWithLandingPad(FixedList<IrInstruction> instructions) {
         int index = 0;
         while (instructions.get(index).opcode() == IrOpcode.PHI) {
             index++;

@@ -7,7 +7,6 @@ import dev.lathe.diagnostic.InvalidInputException;
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.ir.Constant;
 import dev.lathe.ir.DataLayout;
-import dev.lathe.ir.Detail;
 import dev.lathe.ir.InlineAssembly;
 import dev.lathe.ir.IrFunction;
 import dev.lathe.ir.IrInstruction;
@@ -92,9 +91,7 @@ public final class InstructionVerifier {
 
     private static void checkLandingPad(IrFunction function, IrInstruction pad) {
         require(function.personality() != null, "a function with a landingpad needs a personality");
-        require(
-                pad.operandCount() > 0 || pad.detail(Detail.Clauses.class).cleanup(),
-                "a landingpad needs a clause or 'cleanup'");
+        require(pad.operandCount() > 0 || pad.isCleanup(), "a landingpad needs a clause or 'cleanup'");
         for (int index = 0; index < pad.operandCount(); index++) {
             IrType type = pad.operand(index).type();
             require(

@@ -24,8 +24,7 @@ final class MemoryRules {
     private MemoryRules() {}
 
     static void checkAlloca(IrInstruction instruction, DataLayout layout) {
-        IrType element =
-                IrTypes.requireSized(instruction.detail(Detail.Allocation.class).elementType());
+        IrType element = IrTypes.requireSized(instruction.allocation().elementType());
         require(instruction.operand(0).type() instanceof IntegerType, "the number of elements must be an integer");
         if (element.isAggregate()) {
             Limits.check(layout.allocationSize(element), Limits.OBJECT_BYTES, "the size of the stack slot");
@@ -37,7 +36,7 @@ final class MemoryRules {
         IrType type = loads ? instruction.type() : instruction.operand(0).type();
         requireAddress(instruction.operand(loads ? 0 : 1));
         IrTypes.requireSized(type);
-        Ordering ordering = instruction.detail(Detail.Access.class).ordering();
+        Ordering ordering = instruction.access().ordering();
         if (ordering != Ordering.NOT_ATOMIC) {
             require(
                     ordering != Ordering.ACQ_REL && ordering != (loads ? Ordering.RELEASE : Ordering.ACQUIRE),
@@ -47,9 +46,7 @@ final class MemoryRules {
     }
 
     static void checkFence(IrInstruction instruction) {
-        require(
-                instruction.detail(Detail.Access.class).ordering().compareTo(Ordering.ACQUIRE) >= 0,
-                "a fence must acquire or release");
+        require(instruction.access().ordering().compareTo(Ordering.ACQUIRE) >= 0, "a fence must acquire or release");
     }
 
     static void checkCompareExchange(IrInstruction instruction, DataLayout layout) {
@@ -76,7 +73,7 @@ final class MemoryRules {
     private static Detail.Access checkExchange(IrInstruction instruction, DataLayout layout) {
         requireAddress(instruction.operand(0));
         requireAtomicSize(instruction.operand(1).type(), layout);
-        Detail.Access access = instruction.detail(Detail.Access.class);
+        Detail.Access access = instruction.access();
         require(access.ordering().compareTo(Ordering.MONOTONIC) >= 0, "the ordering must be at least monotonic");
         return access;
     }

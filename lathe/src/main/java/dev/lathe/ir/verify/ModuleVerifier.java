@@ -22,7 +22,7 @@ import dev.lathe.ir.IrTypes;
 import dev.lathe.ir.Limits;
 import dev.lathe.ir.Signature;
 import dev.lathe.ir.Value;
-import java.util.List;
+import dev.lathe.support.FixedList;
 
 /** Checks the globals of a module. Bodies are checked as they are read. */
 public final class ModuleVerifier {
@@ -75,7 +75,7 @@ public final class ModuleVerifier {
         if (result != MarkerType.VOID && !function.isDeclaration()) {
             Rules.requireValueType(result);
         }
-        List<IrType> parameters = signature.type().parameters();
+        FixedList<IrType> parameters = signature.type().parameters();
         for (int index = 0; index < parameters.size(); index++) {
             IrType parameter = parameters.get(index);
             require(!(parameter instanceof MarkerType), "only an intrinsic takes metadata or tokens");

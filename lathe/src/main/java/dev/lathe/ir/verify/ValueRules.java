@@ -5,7 +5,6 @@ import static dev.lathe.ir.verify.Rules.requireType;
 
 import dev.lathe.diagnostic.InvalidInputException;
 import dev.lathe.ir.Constant;
-import dev.lathe.ir.Detail;
 import dev.lathe.ir.Flags;
 import dev.lathe.ir.IrInstruction;
 import dev.lathe.ir.IrOpcode;
@@ -19,7 +18,6 @@ import dev.lathe.ir.IrType.PointerType;
 import dev.lathe.ir.IrType.StructType;
 import dev.lathe.ir.IrType.VectorType;
 import dev.lathe.ir.IrTypes;
-import dev.lathe.ir.Predicate;
 import dev.lathe.ir.Value;
 import java.util.List;
 
@@ -77,10 +75,6 @@ final class ValueRules {
         };
     }
 
-    private static int lanes(IrType type) {
-        return type instanceof VectorType vector ? vector.lanes() : 0;
-    }
-
     private static void checkComparison(IrInstruction instruction) {
         IrType type = instruction.operand(0).type();
         IrType scalar = type.scalar();
@@ -90,7 +84,7 @@ final class ValueRules {
         } else {
             require(scalar instanceof IntegerType || scalar instanceof PointerType, "icmp takes integers or pointers");
         }
-        require(instruction.detail(Predicate.class).isFloat() == ofFloats, "the predicate does not fit the operands");
+        require(instruction.predicate().isFloat() == ofFloats, "the predicate does not fit the operands");
         requireType(instruction.operand(1), type, "the second operand");
     }
 
@@ -98,7 +92,8 @@ final class ValueRules {
         IrType condition = instruction.operand(0).type();
         require(
                 condition.scalar().equals(IntegerType.I1)
-                        && (lanes(condition) == 0 || lanes(condition) == lanes(instruction.type())),
+                        && (condition.lanes() == 0
+                                || condition.lanes() == instruction.type().lanes()),
                 "the condition of a select must be an i1, or one for each lane");
         require(instruction.type() != MarkerType.TOKEN, "a token cannot be selected");
         requireType(instruction.operand(2), instruction.type(), "the third operand");
@@ -119,14 +114,14 @@ final class ValueRules {
         IrType source = instruction.operand(0).type();
         require(source instanceof VectorType, "a shuffle takes vectors");
         requireType(instruction.operand(1), source, "the second operand");
-        for (int lane : instruction.detail(Detail.Indices.class).values()) {
-            require(lane < 2 * lanes(source), "the mask names a lane that the operands do not have");
+        for (int lane : instruction.indices()) {
+            require(lane < 2 * source.lanes(), "the mask names a lane that the operands do not have");
         }
     }
 
     private static void checkMemberAccess(IrInstruction instruction) {
         IrType type = instruction.operand(0).type();
-        List<Integer> path = instruction.detail(Detail.Indices.class).values();
+        List<Integer> path = instruction.indices();
         require(!path.isEmpty(), "expected an index");
         for (int index : path) {
             require(type.isAggregate(), "only a structure or an array has members");
@@ -139,13 +134,13 @@ final class ValueRules {
 
     private static void checkAddress(IrInstruction instruction) {
         require(instruction.operand(0).type().scalar() instanceof PointerType, "the base must be a pointer");
-        IrType type = instruction.detail(Detail.Indexing.class).sourceType();
+        IrType type = instruction.indexedType();
         IrTypes.requireSized(type);
         for (int position = 1; position < instruction.operandCount(); position++) {
             Value index = instruction.operand(position);
             if (!(index.type() instanceof IntegerType)) {
                 require(index.type().scalar() instanceof IntegerType, "an index must be an integer");
-                require(lanes(index.type()) == lanes(instruction.type()), "the vectors differ in their lanes");
+                require(index.type().lanes() == instruction.type().lanes(), "the vectors differ in their lanes");
             }
             if (position > 1) {
                 type = indexed(type, index);
@@ -171,7 +166,7 @@ final class ValueRules {
     private static void checkCast(IrOpcode opcode, IrType from, IrType to) {
         boolean valid = opcode == IrOpcode.BITCAST
                 ? isValidBitcast(from, to)
-                : lanes(from) == lanes(to) && isValidConversion(opcode, from.scalar(), to.scalar());
+                : from.lanes() == to.lanes() && isValidConversion(opcode, from.scalar(), to.scalar());
         if (!valid) {
             throw new InvalidInputException(
                     null, "'" + IrSpelling.keyword(opcode) + "' cannot turn '" + from + "' into '" + to + "'");
@@ -194,8 +189,8 @@ final class ValueRules {
     }
 
     private static boolean isValidBitcast(IrType from, IrType to) {
-        long fromLanes = Math.max(lanes(from), 1);
-        long toLanes = Math.max(lanes(to), 1);
+        long fromLanes = Math.max(from.lanes(), 1);
+        long toLanes = Math.max(to.lanes(), 1);
         if (from.scalar() instanceof PointerType) {
             return from.scalar().equals(to.scalar()) && fromLanes == toLanes;
         }
