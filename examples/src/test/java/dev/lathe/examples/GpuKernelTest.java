@@ -1,4 +1,5 @@
 package dev.lathe.examples;
+import dev.lathe.conformance.gpu.TestDevice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -43,7 +44,7 @@ final class GpuKernelTest {
                 LaunchArgument.value(bytesOf(VALUES.length)),
                 LaunchArgument.buffer(ElementType.I32, bytesOf(0)));
         KernelLaunch launch = new KernelLaunch("sum", new GridSize(3, 1, 1), new GridSize(256, 1, 1), 0, arguments);
-        return gpu.simulator(code).run(launch).buffers().getLast();
+        return TestDevice.run(gpu, code, launch).buffers().getLast();
     }
 
     private static byte[] bytesOf(int... numbers) {

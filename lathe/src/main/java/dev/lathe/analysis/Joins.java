@@ -15,8 +15,14 @@ import org.jspecify.annotations.Nullable;
  * Loops#blocks}. A block that two labels reach is a join, and passes on a new one. The way back to the header of a loop
  * around the branch counts as one more place after the loop's last block. The walk ends once a single place is left
  * to visit. If it has to go beyond that loop before then, some threads are leaving while others stay.
+ *
+ * <p>A long ladder of early exits would be walked once from each of its rungs. So the walks share a budget, and once it
+ * is spent, threads are taken to have parted everywhere.
  */
 final class Joins {
+    private static final int VISITS_PER_BLOCK = 128;
+
+
     private final Uniformity uniformity;
     private final Loops loops;
 
@@ -27,6 +33,7 @@ final class Joins {
     private int pendingPlaces;
     private int firstLabel;
     private int nextLabel = 1;
+    private long visitsLeft;
 
     /** The innermost loop around the place where the threads parted. */
     private @Nullable Loop surrounding;
@@ -35,10 +42,11 @@ final class Joins {
         this.uniformity = uniformity;
         loops = Loops.of(function);
         labels = new int[loops.blocks().size() + loops.all().size()];
-    }
+ visitsLeft = (long) VISITS_PER_BLOCK * loops.blocks().size();
+}
 
     void followBranch(Block block) {
-        if (loops.indexOf(block) >= 0) {
+        if (visitsLeft >= 0 && loops.indexOf(block) >= 0) {
             begin(loops.loopOf(block));
             for (int index = 0; index < block.successorCount(); index++) {
                 follow(block.successorEdge(index), nextLabel++);
@@ -49,9 +57,9 @@ final class Joins {
 
     /** Threads that leave a loop at different times may do so by any of its exits. */
     void followExits(Loop loop) {
-        begin(loop.parent());
-        leave(loop);
-        walk();
+        if (visitsLeft >= 0) {
+begin(loop.parent()); leave(loop); walk();
+}
     }
 
     private void begin(@Nullable Loop loop) {
@@ -69,7 +77,11 @@ final class Joins {
 
     private void walk() {
         for (int position = 0; pendingPlaces > 1; pendingPlaces--) {
-            position = pendingBlocks.nextSetBit(position);
+ if (--visitsLeft < 0) {
+ giveUp();
+ return;
+ }
+ position = pendingBlocks.nextSetBit(position);
             if (position < 0
                     || (surrounding != null
                             && !surrounding.contains(loops.blocks().get(position)))) {
@@ -78,6 +90,20 @@ final class Joins {
             }
             pendingBlocks.clear(position);
             visit(loops.blocks().get(position), labels[position]);
+        }
+    }
+
+    private void giveUp() {
+        for (Block block : loops.blocks()) {
+            if (block.predecessorCount() > 1) {
+                uniformity.noteJoin(block);
+            }
+        }
+        for (Loop loop : loops.all()) {
+            uniformity.noteDivergentExit(loop);
+            if (!loop.isReducible()) {
+                uniformity.noteScattered(loop);
+            }
         }
     }
 

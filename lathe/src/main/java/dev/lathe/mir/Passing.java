@@ -1,5 +1,6 @@
 package dev.lathe.mir;
 
+import dev.lathe.ir.IrType.StructType;
 import dev.lathe.ir.Attributes;
 import dev.lathe.ir.DataLayout;
 import dev.lathe.ir.IrType;
@@ -16,6 +17,7 @@ import java.util.Objects;
  * @param offset where this field lies in the IR value; above 0 if it continues the aggregate of the value before it
  * @param unaliased whether the callee reaches what this points to only through it: {@code noalias}
  * @param inArray whether the IR value is an array
+ * @param inStructure whether the IR value is a structure
  */
 public record Passing(
         MachineType type,
@@ -25,9 +27,10 @@ public record Passing(
         long alignment,
         long offset,
         boolean unaliased,
-        boolean inArray) {
+        boolean inArray,
+        boolean inStructure) {
     public Passing(MachineType type, Extension extension, Role role, long size, long alignment, long offset) {
-        this(type, extension, role, size, alignment, offset, false, false);
+        this(type, extension, role, size, alignment, offset, false, false, false);
     }
 
     /** What the sender of a narrow integer must put in the bits above it. */
@@ -78,7 +81,8 @@ public record Passing(
                 alignment,
                 offset,
                 attributes.has("noalias"),
-                whole instanceof IrType.ArrayType);
+                whole instanceof IrType.ArrayType,
+                whole instanceof StructType);
     }
 
     private static Extension extensionOf(Attributes attributes) {

@@ -47,6 +47,9 @@ final class ElseValues {
     /** In instructions. */
     private static final int LONGEST_SEARCH = 128;
 
+    /** In blocks. Choices may nest to any depth, and each looks at all of its arm. */
+    private static final int LARGEST_ARM = 128;
+
     private final RegisterTable registers;
     private final Builder builder;
     private final Dominators dominators;
@@ -63,7 +66,7 @@ final class ElseValues {
 
     void shorten(Choice choice) {
         Block arm = choice.flow.successor(0);
-        if (arm.predecessorCount() > 1 || choice.flow.successorCount() == 1) {
+        if (arm.predecessorCount() > 1 || choice.flow.successorCount() == 1 || dominators.dominatedCount(arm) > LARGEST_ARM) {
             return;
         }
         int first = dominators.indexOf(arm);

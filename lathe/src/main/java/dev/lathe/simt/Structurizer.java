@@ -1,5 +1,7 @@
 package dev.lathe.simt;
 
+import java.util.HashMap;
+import java.util.Map;
 import dev.lathe.analysis.Loop;
 import dev.lathe.analysis.Loops;
 import dev.lathe.analysis.PostDominators;
@@ -48,6 +50,9 @@ public final class Structurizer {
 
     /** The blocks that the sweep has passed, with the flow blocks among them. */
     private final List<Block> passed = new ArrayList<>();
+
+    /** For a branch whose region has no other entry, the flow block in which all of that ends. Later searches skip to it. */
+    private final Map<Block, Block> shortcuts = new HashMap<>();
 
     /** For each loop, where its header is among those. */
     private final int[] loopStarts;
@@ -118,7 +123,11 @@ public final class Structurizer {
         List<Block> region = regionOf(waiting);
         List<Edge> leaving = openEdges(region);
         if (!allLeadTo(block, leaving)) {
-            addFlow(leaving, block, waiting.size() == 1 && hasOneEntry(region) ? waiting.getFirst() : null);
+            Block dominator = waiting.size() == 1 && hasOneEntry(region) ? waiting.getFirst() : null;
+            Block flow = addFlow(leaving, block, dominator);
+            if (dominator != null) {
+                shortcuts.put(dominator, flow);
+            }
         }
         forwardEdgesTo(block).forEach(open::remove);
     }
@@ -158,11 +167,18 @@ public final class Structurizer {
         }
     }
 
-    /** The given blocks, and the passed ones that they lead to. */
+    /** The given blocks, and the passed ones that they lead to, but for those that a shortcut passes. */
     private List<Block> regionOf(List<Block> starts) {
         Set<Block> seen = new LinkedHashSet<>(starts);
         List<Block> region = new ArrayList<>(seen);
         for (int next = 0; next < region.size(); next++) {
+            Block end = shortcuts.get(region.get(next));
+            if (end != null) {
+                if (seen.add(end)) {
+region.add(end);
+}
+ continue;
+            }
             for (Edge edge : successorEdges(region.get(next))) {
                 if (!open.contains(edge) && seen.add(edge.to())) {
                     region.add(edge.to());
@@ -172,10 +188,11 @@ public final class Structurizer {
         return region;
     }
 
-    private static boolean hasOneEntry(List<Block> region) {
+    private boolean hasOneEntry(List<Block> region) {
         Set<Block> members = new HashSet<>(region);
+        Set<Block> behindShortcuts = new HashSet<>(region.stream().map(shortcuts::get).toList());
         for (Block block : region.subList(1, region.size())) {
-            for (int index = 0; index < block.predecessorCount(); index++) {
+            for (int index = 0; !behindShortcuts.contains(block) && index < block.predecessorCount(); index++) {
                 if (!members.contains(block.predecessor(index))) {
                     return false;
                 }
@@ -200,12 +217,13 @@ public final class Structurizer {
         return edges.stream().allMatch(edge -> edge.to() == target);
     }
 
-    private void addFlow(List<Edge> edges, Block next, @Nullable Block dominator) {
+    private Block addFlow(List<Edge> edges, Block next, @Nullable Block dominator) {
         edges.forEach(open::remove);
         Block flow = flows.add(edges, next, dominator);
         open.addAll(successorEdges(flow));
         divergent.set(flow.id(), flow.successorCount() > 1);
         passed.add(flow);
+return flow;
     }
 
     private List<Instruction> putJoinsSecond(List<Block> blocks) {

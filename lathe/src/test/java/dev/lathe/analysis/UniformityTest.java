@@ -166,6 +166,26 @@ final class UniformityTest {
     }
 
     @Test
+    void aLadderOfEarlyExitsIsOnlyGivenUpIfItIsVeryLong() {
+        check(ladder(200, ""));
+        check(ladder(2000, " ;!"));
+    }
+
+    private static String ladder(int rungs, String mark) {
+        StringBuilder text = new StringBuilder("""
+                  branch %%same -> side, merge
+                side:
+                  jump -> merge
+                merge:
+                  %%a:i32 = phi [i32 1, entry], [i32 2, side]%s
+                """.formatted(mark));
+        for (int rung = 0; rung < rungs; rung++) {
+            text.append("  branch %%own -> done, rung%1$d ;!\nrung%1$d:\n".formatted(rung));
+        }
+        return text + "  jump -> done\ndone:\n  return\n";
+    }
+
+    @Test
     void anIrreducibleLoopIsOnlyGivenUpIfThreadsEnterItApart() {
         String loop = """
                 first:

@@ -1,5 +1,6 @@
 package dev.lathe.conformance.gpu;
 
+import java.util.function.BiFunction;
 import dev.lathe.conformance.gpu.device.Device;
 import dev.lathe.conformance.gpu.device.GridSize;
 import dev.lathe.conformance.gpu.device.KernelLaunch;
@@ -10,11 +11,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A routine of CLBlast, which must give the results of llc's build in the simulator. Its inputs are small whole
+ * A routine of CLBlast, which must give the results of llc's build. Its inputs are small whole
  * numbers, so that it makes no difference which products a compiler fuses with sums.
+ *
+ * @param referee loads llc's build
  */
-public record ClblastRoutine(String name, String program, List<String> definitions, List<KernelLaunch> launches)
-        implements KernelModule {
+public record ClblastRoutine(String name, String program, List<String> definitions, List<KernelLaunch> launches, BiFunction<Gpu, byte[], Device> referee) implements KernelModule {
     /** Makes Xgemm use shared memory, vectors, and 16 sums in each thread. */
     private static final String TUNED = "MWG=32 NWG=32 KWG=16 KWI=2 VWM=4 VWN=2 SA=1 SB=1";
 
@@ -27,7 +29,7 @@ public record ClblastRoutine(String name, String program, List<String> definitio
         ClblastSources sources = new ClblastSources();
         List<ClblastRoutine> routines = new ArrayList<>();
         for (int precision : List.of(32, 64)) {
-            Maker maker = new Maker(sources, precision);
+            Maker maker = new Maker(sources, precision, Gpu::simulator);
             routines.add(maker.routine(
                     "Xaxpy",
                     "",
@@ -47,13 +49,34 @@ public record ClblastRoutine(String name, String program, List<String> definitio
         return routines;
     }
 
-    private record Maker(ClblastSources sources, int precision) {
+    /** The same routines at sizes that are worth timing, and that only hardware can run. */
+    static List<ClblastRoutine> large(BiFunction<Gpu, byte[], Device> hardware) {
+        ClblastSources sources = new ClblastSources();
+        int length = 1 << 24;
+        int side = 1 << 11;
+        String vector = "real[%d]<50 i32=0 i32=1".formatted(length);
+        String axpy = "i32=%d real=3 %s %s".formatted(length, vector, vector);
+        String dot = "i32=%d %s %s real[2048]=0 i32=0".formatted(length, vector, vector);
+        String gemm = "i32=%1$d i32=%1$d i32=%1$d real=2 real=3 %2$s %2$s %2$s i32=0 i32=0"
+                .formatted(side, "real[" + side * side + "]<20");
+        List<ClblastRoutine> routines = new ArrayList<>();
+        for (int precision : List.of(32, 64)) {
+            Maker maker = new Maker(sources, precision, hardware);
+            routines.add(maker.routine("Xaxpy", "", maker.launch("Xaxpy", 8192, 1, axpy)));
+            routines.add(maker.routine("Xdot", "", maker.launch("Xdot", 2048, 1, dot)));
+            routines.add(maker.routine("Xgemm", "", maker.launch("Xgemm", side / 8, side / 8, gemm)));
+            routines.add(maker.routine("Xgemm", TUNED, maker.launch("Xgemm", side / 32, side / 32, gemm)));
+        }
+        return routines;
+    }
+
+    private record Maker(ClblastSources sources, int precision, BiFunction<Gpu, byte[], Device> referee) {
         ClblastRoutine routine(String kernel, String tuning, KernelLaunch... launches) {
             return new ClblastRoutine(
                     kernel + precision + (tuning.isEmpty() ? "" : "-tuned"),
                     GLOBAL_ID + sources.programOf(kernel),
                     Commands.split("PRECISION=" + precision + " " + tuning),
-                    List.of(launches));
+                    List.of(launches), referee);
         }
 
         KernelLaunch launch(String kernel, int groupsX, int groupsY, String arguments) {
@@ -73,7 +96,7 @@ public record ClblastRoutine(String name, String program, List<String> definitio
 
     @Override
     public byte[] expected(Gpu gpu) {
-        Device reference = gpu.simulator(Backend.LLC.compile(gpu, ir(gpu)));
+        Device reference = referee.apply(gpu, Backend.LLC.compile(gpu, ir(gpu)));
         ByteArrayOutputStream buffers = new ByteArrayOutputStream();
         launches.forEach(launch -> reference.run(launch).buffers().forEach(buffers::writeBytes));
         return buffers.toByteArray();

@@ -1,4 +1,5 @@
 package dev.lathe.conformance.gpu;
+import dev.lathe.Compiler;
 
 import dev.lathe.conformance.gpu.amdgpu.AmdgpuSimulator;
 import dev.lathe.conformance.gpu.device.Device;
@@ -35,8 +36,9 @@ public enum Gpu {
         return processor;
     }
 
-    String features() {
-        return features;
+    /** Lathe, set up for this GPU and with its verifiers on. */
+    Compiler compiler() {
+        return Compiler.create().withTarget(triple()).withProcessor(processor).withFeatures(features).withVerification(true);
     }
 
     public boolean isNvidia() {

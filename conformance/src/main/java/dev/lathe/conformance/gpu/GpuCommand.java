@@ -1,5 +1,6 @@
 package dev.lathe.conformance.gpu;
 
+import java.util.function.BiFunction;
 import dev.lathe.conformance.gpu.cuda.CudaDriver;
 import dev.lathe.conformance.gpu.cuda.CudaModule;
 import java.io.PrintStream;
@@ -14,15 +15,18 @@ import java.util.stream.Stream;
 public final class GpuCommand {
     private static final String USAGE = """
             usage: conformance/gpu/run simulate GPU[,GPU...] [--llc] [-O0] [--unoptimized] [WHAT...]
+                   conformance/gpu/run execute GPU[,GPU...] [--driver LIBRARY] [--llc] [-O0] [--unoptimized] [WHAT...]
                    conformance/gpu/run ir GPU[,GPU...] [--unoptimized] [WHAT...]
                    conformance/gpu/run instructions GPU[,GPU...] [WHAT...]
                    conformance/gpu/run resources GPU[,GPU...]
-                   conformance/gpu/run hardware [--driver LIBRARY] [WHAT...]
+                   conformance/gpu/run hardware [--driver LIBRARY] [WHAT... | large]
             GPU is sm_80, sm_90, gfx942, gfx1100 or gfx1100_wave64.
             WHAT is the name of a test kernel, a .cpp file, seeds as FIRST:END, or clblast; by default all test kernels.
             """;
 
-    private final PrintStream output;
+    private static final int RUNS_ON_HARDWARE = 10;
+
+ private final PrintStream output;
     private final List<String> words;
     private final boolean usesLlc;
     private final boolean skipsOptimizing;
@@ -53,11 +57,12 @@ public final class GpuCommand {
     private boolean run() {
         String verb = nextWord("a verb");
         return switch (verb) {
-            case "simulate" -> onEach(gpus(), gpu -> onEach(modules(), module -> simulate(gpu, module)));
+            case "simulate" -> checkEach(gpus(), "instructions", (gpu, module) -> Trial.simulate(module, gpu, backend()));
+ case "execute" -> withDriver(this::execute);
             case "ir" -> onEach(gpus(), gpu -> onEach(modules(), module -> printIr(gpu, module)));
             case "instructions" -> onEach(gpus(), this::countInstructions);
             case "resources" -> onEach(gpus(), gpu -> new ResourceComparison(gpu, output).run());
-            case "hardware" -> runOnHardware();
+            case "hardware" -> withDriver(this::compareTimes);
             default -> throw new IllegalArgumentException("unknown verb " + verb);
         };
     }
@@ -122,16 +127,23 @@ public final class GpuCommand {
         return true;
     }
 
-    private boolean simulate(Gpu gpu, KernelModule module) {
-        Backend backend = usesLlc
-                ? skipsOptimizing ? Backend.LLC_O0 : Backend.LLC
-                : skipsOptimizing ? Backend.LATHE_O0 : Backend.LATHE;
-        Trial trial = Trial.attempt(() -> Trial.simulate(module, gpu, backend));
-        trial.failures().forEach(failure -> output.printf("FAIL %s %s: %s%n", gpu.label(), module.name(), failure));
-        if (trial.failures().isEmpty()) {
-            output.printf("ok   %s %s: %d instructions%n", gpu.label(), module.name(), trial.cost());
+    private Backend backend() {
+        if (usesLlc) {
+            return skipsOptimizing ? Backend.LLC_O0 : Backend.LLC;
         }
-        return trial.failures().isEmpty();
+        return skipsOptimizing ? Backend.LATHE_O0 : Backend.LATHE;
+    }
+
+    private boolean checkEach(List<Gpu> gpus, String unit, BiFunction<Gpu, KernelModule, Trial> machine) {
+        List<KernelModule> modules = modules();
+        return onEach(gpus, gpu -> onEach(modules, module -> {
+            Trial trial = Trial.attempt(() -> machine.apply(gpu, module));
+            trial.failures().forEach(failure -> output.printf("FAIL %s %s: %s%n", gpu.label(), module.name(), failure));
+            if (trial.failures().isEmpty()) {
+                output.printf("ok   %s %s: %d %s%n", gpu.label(), module.name(), trial.cost(), unit);
+            }
+            return trial.failures().isEmpty();
+        }));
     }
 
     private boolean countInstructions(Gpu gpu) {
@@ -142,9 +154,10 @@ public final class GpuCommand {
                 .run(modules());
     }
 
-    private boolean runOnHardware() {
+    /** Does something with the first GPU, and counts it as a success if there is none that Lathe knows. */
+    private boolean withDriver(Predicate<CudaDriver> action) {
         int option = words.indexOf("--driver");
-        String library = "libcuda.so.1";
+        String library = CudaDriver.LIBRARY;
         if (option >= 0 && option + 1 < words.size()) {
             library = words.remove(option + 1);
             words.remove(option);
@@ -154,18 +167,34 @@ public final class GpuCommand {
                 output.println("skipped: " + driver.deviceName() + " is older than sm_80");
                 return true;
             }
-            Gpu gpu = driver.generation() == 8 ? Gpu.SM_80 : Gpu.SM_90;
-            output.println("on " + driver.deviceName() + ", as " + gpu.label());
-            return new CostComparison("nanoseconds", (module, backend) -> runOn(driver, gpu, module, backend), output)
-                    .run(modules());
+            return action.test(driver);
         } catch (CudaDriver.Unavailable absent) {
             output.println("skipped: there is no NVIDIA GPU (" + absent.getMessage() + ")");
             return true;
         }
     }
 
+    private boolean execute(CudaDriver driver) {
+        List<Gpu> gpus = gpus();
+        if (!gpus.stream().allMatch(Gpu::isNvidia)) {
+            throw new IllegalArgumentException("only NVIDIA's GPUs can be driven");
+        }
+        output.println("on " + driver.deviceName());
+        return checkEach(gpus, "nanoseconds", (gpu, module) -> runOn(driver, gpu, module, backend()));
+    }
+
+    private boolean compareTimes(CudaDriver driver) {
+        Gpu gpu = driver.generation() == 8 ? Gpu.SM_80 : Gpu.SM_90;
+        output.println("on " + driver.deviceName() + ", as " + gpu.label());
+        List<KernelModule> modules = words.equals(List.of("large"))
+                ? List.copyOf(ClblastRoutine.large((_, ptx) -> launch -> driver.runOnce(ptx, launch)))
+                : modules();
+        return new CostComparison("nanoseconds", (module, backend) -> runOn(driver, gpu, module, backend), output)
+                .run(modules);
+    }
+
     private static Trial runOn(CudaDriver driver, Gpu gpu, KernelModule module, Backend backend) {
-        try (CudaModule loaded = driver.load(backend.compile(gpu, module.ir(gpu)))) {
+        try (CudaModule loaded = driver.load(backend.compile(gpu, module.ir(gpu)), RUNS_ON_HARDWARE)) {
             return Trial.run(module, gpu, loaded);
         }
     }

@@ -41,11 +41,8 @@ final class AmdgpuSafeguardsTest {
     }
 
     private static List<String> failuresWithout(Set<String> dropped, KernelModule module, Gpu gpu) {
-        Compiler compiler = Compiler.create()
-                .withTarget(gpu.triple())
-                .withProcessor(gpu.processor())
-                .withFeatures(gpu.features());
-        Settings settings = ((SettingsSource) compiler).settings(Settings.Format.OBJECT, false);
+        
+        Settings settings = ((SettingsSource) gpu.compiler()).settings(Settings.Format.OBJECT, false);
         byte[] object = Compilation.compile(
                 Inputs.read(module.name(), GpuFiles.read(module.ir(gpu)), settings.machine()),
                 settings,

@@ -33,15 +33,11 @@ final class BuiltKernelsTest {
     @ParameterizedTest
     @EnumSource(Gpu.class)
     void eachThreadKnowsItsPlaceAndItsNeighbours(Gpu gpu) {
-        Compiler compiler = Compiler.create()
-                .withProcessor(gpu.processor())
-                .withFeatures(gpu == Gpu.GFX1100_WAVE64 ? "+wavefrontsize64" : "")
-                .withVerification(true);
+        Compiler compiler = gpu.compiler();
         byte[] room = new byte[GRID.count() * GROUP.count() * FIELDS * Integer.BYTES];
         KernelLaunch launch =
                 new KernelLaunch("report", GRID, GROUP, 0, List.of(LaunchArgument.buffer(ElementType.I32, room)));
-        byte[] written = gpu.simulator(Backend.compile(compiler, gpu, Input.of(build(gpu.triple()))))
-                .run(launch)
+        byte[] written = TestDevice.run(gpu, Backend.compile(compiler, gpu, Input.of(build(gpu.triple()))), launch)
                 .buffers()
                 .getFirst();
         IntBuffer fields =

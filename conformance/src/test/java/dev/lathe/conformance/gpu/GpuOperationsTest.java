@@ -79,11 +79,7 @@ final class GpuOperationsTest {
     }
 
     private static void check(List<SpelledCase> cases, Gpu gpu, int level) {
-        Compiler compiler = Compiler.create()
-                .withTarget(gpu.triple())
-                .withProcessor(gpu.processor())
-                .withOptimizationLevel(level)
-                .withVerification(true);
+        Compiler compiler = gpu.compiler().withOptimizationLevel(level);
         List<String> faults = new ArrayList<>();
         for (SpelledCase each : cases) {
             try {
@@ -109,6 +105,6 @@ final class GpuOperationsTest {
                 new GridSize(samples.size(), 1, 1),
                 0,
                 List.of(LaunchArgument.buffer(ElementType.U8, buffers.toByteArray())));
-        return ByteBuffer.wrap(gpu.simulator(code).run(launch).buffers().getFirst());
+        return ByteBuffer.wrap(TestDevice.run(gpu, code, launch).buffers().getFirst());
     }
 }

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.opentest4j.TestAbortedException;
 
 /**
- * Runs the self-checking programs that the processors run, each as one thread in the PTX simulator. They exercise the
+ * Runs the self-checking programs that the processors run, each as one thread in the simulators. They exercise the
  * calling convention, frames and data far more than kernels do. Those that need a C library or an operating system are
  * left out, and those that a GPU refuses are skipped with the reason.
  */
@@ -35,7 +35,7 @@ final class GpuRunFilesTest {
 
     private static final String KERNEL = """
 
-            define ptx_kernel void @run_main(ptr %status) {
+            define spir_kernel void @run_main(ptr %status) {
               %result = call i32 @main()
               store i32 %result, ptr %status
               ret void
@@ -51,10 +51,7 @@ final class GpuRunFilesTest {
                     .toList()) {
                 String text = Files.readString(file, StandardCharsets.ISO_8859_1);
                 if (text.contains("i32 @main()") && !NEEDS_A_HOST.matcher(text).find()) {
-                    for (String level : List.of("-O0", "-O2")) {
-                        tests.add(DynamicTest.dynamicTest(
-                                FOLDER.relativize(file) + " " + level, () -> check(text, level)));
-                    }
+                    addTests(FOLDER.relativize(file).toString(), text, tests);
                 }
             }
         }
@@ -62,14 +59,19 @@ final class GpuRunFilesTest {
         return tests;
     }
 
-    private static void check(String text, String level) {
-        Compiler compiler = Compiler.create()
-                .withTarget(Gpu.SM_80.triple())
-                .withOptimizationLevel(level.charAt(2) - '0')
-                .withVerification(true);
-        String ptx;
+    private static void addTests(String name, String text, List<DynamicTest> tests) {
+        // On AMDGPU the address of a stack object has another type.
+        for (Gpu gpu : text.contains(" alloca ") ? List.of(Gpu.SM_80) : List.of(Gpu.SM_80, Gpu.GFX942, Gpu.GFX1100)) {
+            for (int level : List.of(0, 2)) {
+                tests.add(DynamicTest.dynamicTest(name + " " + gpu.label() + " -O" + level, () -> check(text, gpu, level)));
+            }
+        }
+    }
+
+    private static void check(String text, Gpu gpu, int level) {
+        byte[] code;
         try {
-            ptx = compiler.toAssembly(Input.ofText("program.ll", text + KERNEL));
+            code = Backend.compile(gpu.compiler().withOptimizationLevel(level), gpu, Input.ofText("program.ll", text + KERNEL));
         } catch (UnsupportedInputException refusal) {
             throw new TestAbortedException(refusal.reason());
         }
@@ -77,9 +79,7 @@ final class GpuRunFilesTest {
         byte[] unset = {-1, -1, -1, -1};
         KernelLaunch launch =
                 new KernelLaunch("run_main", one, one, 0, List.of(LaunchArgument.buffer(ElementType.I32, unset)));
-        LaunchResult result =
-                Gpu.SM_80.simulator(ptx.getBytes(StandardCharsets.ISO_8859_1)).run(launch);
-        assertThat(result.buffers().getFirst())
+        assertThat(TestDevice.run(gpu, code, launch).buffers().getFirst())
                 .as("the number of the check that failed")
                 .containsOnly(0);
     }

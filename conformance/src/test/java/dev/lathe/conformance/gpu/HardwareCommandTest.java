@@ -27,6 +27,12 @@ final class HardwareCommandTest {
     }
 
     @Test
+    void executesOneBuildAlone() {
+        assertThat(run(0, List.of("execute", "sm_80", "-O0", "--driver", mock().toString(), "saxpy")))
+                .containsExactly("on Mock GPU 0", "ok sm_80 saxpy: 3000 nanoseconds");
+    }
+
+    @Test
     void aWrongResultFails() {
         assertThat(run(1, mock("-DSPOIL"), "saxpy"))
                 .filteredOn(line -> line.startsWith("FAIL"))
@@ -62,9 +68,12 @@ final class HardwareCommandTest {
     }
 
     private static List<String> run(int expectedStatus, Path driver, String kernel) {
+        return run(expectedStatus, List.of("hardware", "--driver", driver.toString(), kernel));
+    }
+
+    private static List<String> run(int expectedStatus, List<String> arguments) {
         ByteArrayOutputStream output = new ByteArrayOutputStream();
-        int status = GpuCommand.run(
-                List.of("hardware", "--driver", driver.toString(), kernel),
+        int status = GpuCommand.run(arguments,
                 new PrintStream(output, true, StandardCharsets.UTF_8));
         String text = output.toString(StandardCharsets.UTF_8);
         assertThat(status).as(text).isEqualTo(expectedStatus);

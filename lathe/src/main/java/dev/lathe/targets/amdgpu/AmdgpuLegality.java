@@ -1,5 +1,7 @@
 package dev.lathe.targets.amdgpu;
 
+import dev.lathe.target.AddressSpace;
+import dev.lathe.simt.PrivateAtomics;
 import static dev.lathe.mir.MachineType.*;
 import static dev.lathe.mir.Operation.*;
 
@@ -89,11 +91,12 @@ final class AmdgpuLegality {
     private static void listMemory(Legality.Table table) {
         table.legal(LOAD, ZERO_EXTENDING_LOAD, SIGN_EXTENDING_LOAD, STORE).between(List.of(I32), List.of(I8, I16));
         table.atomicsUpTo(I64.bytes());
-        table.legal(COMPARE_EXCHANGE).at(INTEGERS);
+        table.custom(PrivateAtomics::lowerCompareExchange, COMPARE_EXCHANGE).at(INTEGERS);
         table.custom(AmdgpuLegality::lowerUpdate, ATOMIC_UPDATE).at(INTEGERS);
     }
 
     private static CustomLowering.Outcome lowerUpdate(Instruction update, Builder builder) {
-        return MemorySelection.updateOf(update) == null ? CustomLowering.Outcome.DERIVE : CustomLowering.Outcome.LEGAL;
+        boolean hasRow = update.access().addressSpace() != AddressSpace.PRIVATE && MemorySelection.updateOf(update) != null;
+return hasRow ? CustomLowering.Outcome.LEGAL : CustomLowering.Outcome.DERIVE;
     }
 }

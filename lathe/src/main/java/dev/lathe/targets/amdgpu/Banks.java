@@ -51,10 +51,7 @@ final class Banks {
         return Operand.isPhysical(operand) && isVector(Operand.register(operand));
     }
 
-    /** Whether an operand is a physical scalar register. */
-    static boolean namesScalar(long operand) {
-        return Operand.isPhysical(operand) && !isVector(Operand.register(operand));
-    }
+    
 
     static int wordCount(int register) {
         return FILE.units(register).length;

@@ -217,9 +217,7 @@ final class MemorySelection {
             case AddressSpace.PRIVATE -> TABLE.twin(flat, IN_SCRATCH);
             default -> TABLE.twin(flat, IN_GLOBAL);
         };
-        if (opcode == null) {
-            throw access.unsupported("private memory has no atomic updates");
-        }
+        
         AddressModes.Parts address = switch (space) {
             case AddressSpace.GENERIC -> modes.flat(pointer);
             case AddressSpace.SHARED -> modes.shared(pointer);
@@ -231,8 +229,8 @@ final class MemorySelection {
                 result == Operand.NO_REGISTER ? new long[0] : new long[] {define(result)},
                 data == Operand.NO_REGISTER ? new long[] {address.lane()} : new long[] {address.lane(), use(data)},
                 new long[] {address.base(), immediate(address.offset()), cache});
-        emit(access, opcode, operands);
-    }
+        emit(access, Objects.requireNonNull(opcode), operands);
+}
 
     private void emit(Instruction access, Opcode opcode, long... operands) {
         selector.targetEffect(opcode, operands).setAttachment(access.access());

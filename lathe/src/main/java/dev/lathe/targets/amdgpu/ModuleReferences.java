@@ -78,6 +78,11 @@ final class ModuleReferences {
         }
     }
 
+    /** Those that its own body or initializer names. */
+    Set<Global> namedBy(Global global) {
+        return named.getOrDefault(global, Set.of());
+    }
+
     boolean callsIndirectly(Global function) {
         return callingIndirectly.contains(function);
     }
@@ -88,7 +93,7 @@ final class ModuleReferences {
         List<Global> reached = new ArrayList<>(seen);
         for (int next = 0; next < reached.size(); next++) {
             Global user = reached.get(next);
-            named.getOrDefault(user, Set.of()).stream().filter(seen::add).forEach(reached::add);
+            namedBy(user).stream().filter(seen::add).forEach(reached::add);
             if (callsIndirectly(user)) {
                 addressTaken.stream().filter(seen::add).forEach(reached::add);
             }

@@ -38,6 +38,9 @@ final class SharedMemoryLayout {
                         references.reachableFrom(global).stream()
                                 .filter(SharedMemoryLayout::isShared)
                                 .toList());
+            } else if (references.namedBy(global).stream().anyMatch(SharedMemoryLayout::isShared)) {
+                throw new UnsupportedInputException(
+                        global.position(), "'" + global.name() + "' cannot start as the address of a shared variable");
             }
         }
         variables.sort(Comparator.comparing(this::isDynamic).thenComparingLong(variable -> -alignmentOf(variable)));

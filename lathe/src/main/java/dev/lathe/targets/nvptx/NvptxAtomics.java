@@ -35,19 +35,6 @@ final class NvptxAtomics {
         };
     }
 
-    /** No other thread sees private memory, and {@code atom} does not reach it. */
-    static Outcome lowerCompareExchange(Instruction exchange, Builder builder) {
-        MemoryAccess access = exchange.access();
-        if (access.addressSpace() != AddressSpace.PRIVATE) {
-            return Outcome.LEGAL;
-        }
-        MemoryAccess plain = MemoryAccess.of(access.size(), access.alignment()).inSpace(AddressSpace.PRIVATE);
-        int old = builder.load(exchange.type(0), exchange.register(2), plain);
-        int isExpected = builder.compare(Predicate.EQ, old, exchange.register(3));
-        builder.store(builder.select(isExpected, exchange.register(4), old), exchange.register(2), plain);
-        return Outcome.replacedBy(old, isExpected);
-    }
-
     /** Not every processor has clusters, so the device stands in for one. */
     static Opcode fence(Ordering ordering, Scope scope) {
         boolean isSequential = ordering == Ordering.SEQ_CST;

@@ -1,5 +1,6 @@
 package dev.lathe.targets.nvptx;
 
+import dev.lathe.simt.PrivateAtomics;
 import static dev.lathe.mir.MachineType.BF16;
 import static dev.lathe.mir.MachineType.F16;
 import static dev.lathe.mir.MachineType.F32;
@@ -140,7 +141,7 @@ final class NvptxLegality {
         table.custom(NvptxAtomics::lowerUpdate, Operation.ATOMIC_UPDATE)
                 .at(WORDS)
                 .at(FLOATS);
-        table.custom(NvptxAtomics::lowerCompareExchange, Operation.COMPARE_EXCHANGE)
+        table.custom(PrivateAtomics::lowerCompareExchange, Operation.COMPARE_EXCHANGE)
                 .at(WORDS);
     }
 

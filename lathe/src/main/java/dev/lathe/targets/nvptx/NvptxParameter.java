@@ -62,7 +62,8 @@ record NvptxParameter(long size, long alignment, boolean isScalar, int firstFiel
     private static NvptxParameter describe(int firstField, List<Passing> fields, boolean isKernel) {
         Passing first = fields.getFirst();
         MachineType type = first.type();
-        boolean isScalar = fields.size() == 1
+        boolean isScalar = !first.inArray()
+ && !first.inStructure() && fields.size() == 1
                 && first.role() != Passing.Role.BY_VALUE
                 && !type.isVector()
                 && !(type.isFloat() && type.bits() < Float.SIZE)

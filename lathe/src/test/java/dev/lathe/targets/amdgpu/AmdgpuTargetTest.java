@@ -28,7 +28,6 @@ final class AmdgpuTargetTest {
             musttail call void @f()                             | 'musttail' is not supported on AMDGPU
             call void (...) @variadic(i32 1)                    | variadic and nested functions are not supported
             store i32 0, ptr addrspace(2) null                  | the address space 2 is not supported
-            atomicrmw add ptr addrspace(5) null, i32 1 monotonic | private memory has no atomic updates
             """)
     void refusesWhatItCannotCompile(String statement, String reason) throws IOException {
         String module = """
@@ -55,6 +54,8 @@ final class AmdgpuTargetTest {
                 .contains("needs 65537 bytes of shared memory");
         assertThat(failureOf(kernel.formatted(1, "zeroinitializer"), "-mcpu=gfx942"))
                 .contains("cannot have an initial value");
+        assertThat(failureOf(kernel.formatted(1, "poison") + "@at = global ptr addrspace(3) @cells", "-mcpu=gfx942"))
+                .contains("'at' cannot start as the address of a shared variable");
         assertThat(failureOf(kernel.formatted(1, "poison"), "-mcpu=gfx906")).contains("Lathe has gfx942 and gfx1100");
         assertThat(failureOf(kernel.formatted(1, "poison"), "-O2")).contains("AMDGPU needs -mcpu");
     }

@@ -1,5 +1,9 @@
 package dev.lathe.conformance.gpu.cuda;
+import java.lang.foreign.ValueLayout;
+import dev.lathe.conformance.gpu.device.LaunchResult;
+import dev.lathe.conformance.gpu.device.KernelLaunch;
 
+import java.util.concurrent.ConcurrentHashMap;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -18,7 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** The driver's library, with a context on its first GPU that is current in the thread that opened it. */
+/** The driver's library, with a context on its first GPU. After a kernel's fault, all that follows in it fails too. */
 public final class CudaDriver implements AutoCloseable {
     /** There is no driver, or no GPU. */
     public static final class Unavailable extends Exception {
@@ -29,6 +33,8 @@ public final class CudaDriver implements AutoCloseable {
         }
     }
 
+    public static final String LIBRARY = "libcuda.so.1";
+
     private static final int COMPUTE_CAPABILITY_MAJOR = 75;
     private static final int LIMIT_STACK_SIZE = 0;
     private static final int NAME_LENGTH = 256;
@@ -36,10 +42,11 @@ public final class CudaDriver implements AutoCloseable {
     /** The driver cannot work out the stack of a kernel that recurses or allocates. */
     private static final long STACK_BYTES = 8192;
 
-    private final Arena arena = Arena.ofAuto();
+    
     private final SymbolLookup library;
-    private final Map<String, MethodHandle> functions = new HashMap<>();
+    private final Map<String, MethodHandle> functions = new ConcurrentHashMap<>();
     private final int device;
+    private final long context;
 
     @SuppressWarnings("restricted")
     public CudaDriver(String libraryName) throws Unavailable {
@@ -54,12 +61,13 @@ public final class CudaDriver implements AutoCloseable {
         } catch (DeviceFault noDevice) {
             throw new Unavailable(Objects.requireNonNull(noDevice.getMessage()));
         }
-        call("cuCtxSetCurrent", obtain("cuDevicePrimaryCtxRetain", device));
+        context = obtain("cuDevicePrimaryCtxRetain", device);
+ call("cuCtxSetCurrent", context);
         call("cuCtxSetLimit", LIMIT_STACK_SIZE, STACK_BYTES);
     }
 
     public String deviceName() {
-        MemorySegment name = arena.allocate(NAME_LENGTH);
+        MemorySegment name = Arena.ofAuto().allocate(NAME_LENGTH);
         call("cuDeviceGetName", name, NAME_LENGTH, device);
         return name.getString(0);
     }
@@ -69,18 +77,22 @@ public final class CudaDriver implements AutoCloseable {
         return (int) obtain("cuDeviceGetAttribute", COMPUTE_CAPABILITY_MAJOR, device);
     }
 
-    /** Has the driver compile a module of PTX. */
-    public CudaModule load(byte[] ptx) {
-        return new CudaModule(this, obtain("cuModuleLoadData", copyOf(Arrays.copyOf(ptx, ptx.length + 1))));
+    /** Has the driver compile a module of PTX, for use in this thread. Each launch will run so many times. */
+    public CudaModule load(byte[] ptx, int runs) {
+        call("cuCtxSetCurrent", context);
+        MemorySegment text = Arena.ofAuto().allocateFrom(ValueLayout.JAVA_BYTE, Arrays.copyOf(ptx, ptx.length + 1));
+        return new CudaModule(this, obtain("cuModuleLoadData", text), runs);
     }
 
-    MemorySegment copyOf(byte[] bytes) {
-        return arena.allocate(bytes.length, Long.BYTES).copyFrom(MemorySegment.ofArray(bytes));
+    public LaunchResult runOnce(byte[] ptx, KernelLaunch launch) {
+        try (CudaModule module = load(ptx, 1)) {
+            return module.run(launch);
+        }
     }
 
     /** Calls a function whose first parameter points to its result, of four bytes or eight. */
     long obtain(String function, Object... others) {
-        MemorySegment result = arena.allocate(JAVA_LONG);
+        MemorySegment result = Arena.ofAuto().allocate(JAVA_LONG);
         call(function, Stream.concat(Stream.of(result), Stream.of(others)).toArray());
         return result.get(JAVA_LONG, 0);
     }
@@ -95,7 +107,7 @@ public final class CudaDriver implements AutoCloseable {
 
     @SuppressWarnings("restricted")
     private String nameOfError(int status) {
-        MemorySegment name = arena.allocate(ADDRESS);
+        MemorySegment name = Arena.ofAuto().allocate(ADDRESS);
         return status("cuGetErrorName", status, name) == 0
                 ? name.get(ADDRESS, 0).reinterpret(NAME_LENGTH).getString(0)
                 : "error " + status;

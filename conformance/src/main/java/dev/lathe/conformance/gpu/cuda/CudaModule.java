@@ -1,4 +1,5 @@
 package dev.lathe.conformance.gpu.cuda;
+import java.lang.foreign.Arena;
 
 import dev.lathe.conformance.gpu.device.Device;
 import dev.lathe.conformance.gpu.device.GridSize;
@@ -11,63 +12,65 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A module on the GPU. A launch is repeated from the same inputs, and costs the nanoseconds of its fastest run. */
+/**
+ * A module on the GPU. A launch costs the nanoseconds of its fastest run. Its results are those of the first, since the
+ * module's variables keep what a run left in them.
+ */
 public final class CudaModule implements Device, AutoCloseable {
-    private static final int RUNS = 10;
+    
     private static final long DEFAULT_STREAM = 0;
 
     private record Allocation(long address, MemorySegment contents) {}
 
     private final CudaDriver driver;
     private final long handle;
+ private final int runs;
 
-    CudaModule(CudaDriver driver, long handle) {
+    CudaModule(CudaDriver driver, long handle, int runs) {
         this.driver = driver;
         this.handle = handle;
+this.runs = runs;
     }
 
     @Override
     public LaunchResult run(KernelLaunch launch) {
-        MemorySegment name = driver.copyOf((launch.kernel() + "\0").getBytes(StandardCharsets.UTF_8));
-        long function = driver.obtain("cuModuleGetFunction", handle, name);
         List<Allocation> buffers = new ArrayList<>();
-        try {
-            List<MemorySegment> values = launch.arguments().stream()
-                    .map(argument -> pass(argument, buffers))
-                    .toList();
-            MemorySegment parameters =
-                    words(values.stream().mapToLong(MemorySegment::address).toArray());
-            long fastest = Long.MAX_VALUE;
-            for (int run = 0; run < RUNS; run++) {
-                buffers.forEach(this::upload);
-                fastest = Math.min(fastest, timed(() -> start(function, launch, parameters)));
+        try (Arena arena = Arena.ofConfined()) {
+            long function = driver.obtain("cuModuleGetFunction", handle, arena.allocateFrom(launch.kernel()));
+            MemorySegment parameters = arena.allocate(ValueLayout.ADDRESS, launch.arguments().size());
+            for (int index = 0; index < launch.arguments().size(); index++) {
+                parameters.setAtIndex(ValueLayout.ADDRESS, index, pass(launch.arguments().get(index), buffers, arena));
             }
-            return new LaunchResult(buffers.stream().map(this::download).toList(), fastest);
+            long fastest = runFromInputs(function, launch, parameters, buffers);
+            List<byte[]> results = buffers.stream().map(buffer -> download(buffer, arena)).toList();
+            for (int run = 1; run < runs; run++) {
+                fastest = Math.min(fastest, runFromInputs(function, launch, parameters, buffers));
+            }
+            return new LaunchResult(results, fastest);
         } finally {
             // After a fault these fail too, which must not hide the fault.
             buffers.forEach(buffer -> driver.status("cuMemFree_v2", buffer.address));
         }
     }
 
-    private MemorySegment pass(LaunchArgument argument, List<Allocation> buffers) {
-        byte[] bytes = argument.bytes();
+    private MemorySegment pass(LaunchArgument argument, List<Allocation> buffers, Arena arena) {
+        MemorySegment bytes = arena.allocateFrom(ValueLayout.JAVA_BYTE, argument.bytes());
         if (!argument.isBuffer()) {
-            return driver.copyOf(bytes);
+            return bytes;
         }
-        buffers.add(new Allocation(driver.obtain("cuMemAlloc_v2", (long) bytes.length), driver.copyOf(bytes)));
-        return words(buffers.getLast().address);
+        buffers.add(new Allocation(driver.obtain("cuMemAlloc_v2", bytes.byteSize()), bytes));
+        return arena.allocateFrom(ValueLayout.JAVA_LONG, buffers.getLast().address);
     }
 
-    private MemorySegment words(long... words) {
-        return driver.copyOf(MemorySegment.ofArray(words).toArray(ValueLayout.JAVA_BYTE));
+    private long runFromInputs(long function, KernelLaunch launch, MemorySegment parameters, List<Allocation> buffers) {
+        for (Allocation buffer : buffers) {
+            driver.call("cuMemcpyHtoD_v2", buffer.address, buffer.contents, buffer.contents.byteSize());
+        }
+        return timed(() -> start(function, launch, parameters));
     }
 
-    private void upload(Allocation buffer) {
-        driver.call("cuMemcpyHtoD_v2", buffer.address, buffer.contents, buffer.contents.byteSize());
-    }
-
-    private byte[] download(Allocation buffer) {
-        MemorySegment copy = driver.copyOf(new byte[(int) buffer.contents.byteSize()]);
+    private byte[] download(Allocation buffer, Arena arena) {
+        MemorySegment copy = arena.allocate(buffer.contents.byteSize());
         driver.call("cuMemcpyDtoH_v2", copy, buffer.address, copy.byteSize());
         return copy.toArray(ValueLayout.JAVA_BYTE);
     }
