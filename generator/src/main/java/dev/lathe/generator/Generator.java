@@ -43,7 +43,7 @@ public final class Generator {
         for (Map.Entry<Path, List<Path>> folder : folders.entrySet()) {
             List<Statement> statements = new ArrayList<>();
             for (Path file : folder.getValue()) {
-                statements.addAll(StatementReader.read(file.toString(), Files.readString(file)));
+                read(file, sourceRoot, statements);
             }
             Path packagePath = sourceRoot.relativize(folder.getKey());
             for (JavaFile file : compile(statements, sourceRoot)) {
@@ -52,9 +52,25 @@ public final class Generator {
         }
     }
 
+    /** An included file is named from the root of the sources, and its statements stand where it is named. */
+    private static void read(Path file, Path sourceRoot, List<Statement> statements) throws IOException {
+        for (Statement statement : StatementReader.read(file.toString(), Files.readString(file))) {
+            if (!statement.keyword().equals("include")) {
+                statements.add(statement);
+                continue;
+            }
+            Path included = sourceRoot.resolve(statement.text());
+            if (!Files.isRegularFile(included)) {
+                throw statement.error("there is no file '" + statement.text() + "'");
+            }
+            statements.addAll(StatementReader.read(included.toString(), Files.readString(included)));
+        }
+    }
+
     private static List<JavaFile> compile(List<Statement> statements, Path sourceRoot) {
         Map<Boolean, List<Statement>> isRule = statements.stream()
-                .collect(Collectors.partitioningBy(statement -> RULE_KEYWORDS.contains(statement.keyword())));
+                .collect(Collectors.partitioningBy(statement -> RULE_KEYWORDS.contains(statement.keyword())
+                        || LegalityCompiler.KEYWORDS.contains(statement.keyword())));
         List<Statement> tables = isRule.getOrDefault(false, List.of());
         List<Statement> rules = isRule.getOrDefault(true, List.of());
         Machine machine = MachineReader.read(tables);

@@ -1,6 +1,7 @@
 package dev.lathe.generator;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,9 +34,15 @@ final class RuleCompiler {
                 default -> {}
             }
         }
-        return compiler.sets.values().stream()
-                .map(set -> set.write(compiler.vocabulary.vectorTypes()))
+        List<JavaFile> files = new ArrayList<>();
+        compiler.sets.values().forEach(set -> files.add(set.write(compiler.vocabulary.vectorTypes())));
+        List<Statement> legality = statements.stream()
+                .filter(statement -> LegalityCompiler.KEYWORDS.contains(statement.keyword()))
                 .toList();
+        if (!legality.isEmpty()) {
+            files.add(LegalityCompiler.compile(legality, compiler.vocabulary));
+        }
+        return files;
     }
 
     /** A set may be opened again, in another file. */

@@ -43,8 +43,8 @@ enum Flag {
     HELP("help", "", "Print this text"),
     VERSION("version", "", "Print the version and the targets"),
 
-    // Scripts pass this. Only the values that say what Lathe does anyway are accepted.
-    CODE_MODEL("code-model", "small|default", ""),
+    // Scripts pass this. Only the values that the code can meet anyway are accepted.
+    CODE_MODEL("code-model", "tiny|small|medium|default", ""),
     // These do not change what the code does.
     VERBOSE_ASSEMBLY("asm-verbose", "", ""),
     GLOBAL_SELECTOR_ABORT("global-isel-abort", "N", ""),

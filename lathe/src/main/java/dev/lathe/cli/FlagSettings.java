@@ -23,7 +23,8 @@ final class FlagSettings {
                 line.value(Flag.PROCESSOR),
                 line.features(),
                 line.value(Flag.TARGET_ABI),
-                line.value(Flag.FLOAT_ABI));
+                line.value(Flag.FLOAT_ABI),
+                line.value(Flag.CODE_MODEL));
     }
 
     private static CodeOptions code(CommandLine line) {

@@ -1,5 +1,6 @@
 package dev.lathe.frame;
 
+import dev.lathe.ir.Attributes;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
@@ -10,22 +11,51 @@ import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.RegisterSet;
 import dev.lathe.object.Symbol;
-import dev.lathe.target.FrameLowering;
+import dev.lathe.target.FrameLinks;
+import dev.lathe.target.NumberAttributes;
 import dev.lathe.target.PassContext;
 
 /** The frames of a machine that has a stack pointer, and takes a frame pointer and a base pointer where it must. */
-public abstract class CpuFrameLowering implements FrameLowering {
+public abstract class CpuFrameLowering implements FrameLinks {
     private final int stackAlignment;
     private final RegisterSet alwaysReserved;
     private final RegisterSet withFramePointer;
     private final RegisterSet withBasePointer;
+    private final Pointers pointers;
+    private final Places places;
 
-    /** The base pointer points at the objects of a frame that is both realigned and of dynamic size. */
-    protected CpuFrameLowering(int stackAlignment, RegisterSet alwaysReserved, int framePointer, int basePointer) {
+    protected CpuFrameLowering(int stackAlignment, RegisterSet alwaysReserved, Pointers pointers, Places places) {
         this.stackAlignment = stackAlignment;
         this.alwaysReserved = alwaysReserved;
-        withFramePointer = alwaysReserved.union(RegisterSet.of(framePointer));
-        withBasePointer = withFramePointer.union(RegisterSet.of(basePointer));
+        this.pointers = pointers;
+        this.places = places;
+        withFramePointer = alwaysReserved.union(RegisterSet.of(pointers.frame()));
+        withBasePointer = withFramePointer.union(RegisterSet.of(pointers.base()));
+    }
+
+    /** Emits a move of an address, to or from any register, the stack pointer among them. */
+    protected abstract Instruction move(Builder builder, long destination, long source);
+
+    @Override
+    public final Pointers pointers() {
+        return pointers;
+    }
+
+    @Override
+    public final Places places() {
+        return places;
+    }
+
+    @Override
+    public final int read(Builder builder, MachineType type, int register) {
+        int value = builder.function().registers().create(type);
+        move(builder, Operand.define(value), Operand.physical(register)).setFlags(InstructionFlags.PINNED);
+        return value;
+    }
+
+    @Override
+    public final void setStackPointer(Builder builder, int value) {
+        move(builder, Operand.physical(pointers.stack()), Operand.use(value)).setFlags(InstructionFlags.PINNED);
     }
 
     @Override
@@ -46,20 +76,30 @@ public abstract class CpuFrameLowering implements FrameLowering {
     }
 
     /** The value of an instruction that reads a reserved register, and so must be neither moved nor shared. */
-    public static int pinned(Builder builder, Opcode opcode, MachineType type, long... sources) {
+    protected static int pinned(Builder builder, Opcode opcode, MachineType type, long... sources) {
         int value = builder.value(opcode, type, sources);
         builder.function().registers().definition(value).setFlags(InstructionFlags.PINNED);
         return value;
     }
 
-    /** Reads a stack guard that is a global variable. */
-    protected static int loadGlobalGuard(Builder builder, MachineType word) {
-        String name = builder.function().attributes().value("stack-protector-guard-symbol");
+    /** Reads a stack guard that is a global variable or, if the module says so, lies beside the thread pointer. */
+    protected final int loadUsualGuard(Builder builder, MachineType word) {
+        Attributes attributes = builder.function().attributes();
+        MachineType pointer = MachineType.pointer(0, word.bits());
+        if (attributes.value("stack-protector-guard").equals("tls")) {
+            return loadGuardBeside(builder, word, threadPointer(builder, pointer));
+        }
+        String name = attributes.value("stack-protector-guard-symbol");
         Symbol guard = Symbol.external(name.isEmpty() ? "__stack_chk_guard" : name);
-        return loadGuard(builder, word, builder.symbolAddress(MachineType.pointer(0, word.bits()), guard, 0));
+        return loadGuard(builder, word, builder.symbolAddress(pointer, guard, 0));
     }
 
-    protected static int loadGuard(Builder builder, MachineType word, int address) {
+    protected static int loadGuardBeside(Builder builder, MachineType word, int base) {
+        long offset = NumberAttributes.value(builder.function(), "stack-protector-guard-offset", 0);
+        return loadGuard(builder, word, builder.offset(base, offset));
+    }
+
+    private static int loadGuard(Builder builder, MachineType word, int address) {
         return builder.load(
                 word, address, MemoryAccess.of(word.bytes(), word.bytes()).asVolatile());
     }
@@ -96,6 +136,17 @@ public abstract class CpuFrameLowering implements FrameLowering {
         builder.atEnd(before).jump(resumed);
         builder.after(point);
         point.erase();
+    }
+
+    /** Removes a long jump and the rest of its block, and leaves the builder at the end, for the jump's code. */
+    public static void removeLongJump(Builder builder, Instruction jump) {
+        Block block = jump.block();
+        while (block.last() != jump) {
+            block.terminator().erase();
+        }
+        block.removeSuccessors();
+        builder.after(jump);
+        jump.erase();
     }
 
     /** Unless a machine says otherwise, the frame pointer is used only where the stack pointer cannot be. */

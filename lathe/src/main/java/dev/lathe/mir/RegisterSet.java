@@ -21,6 +21,13 @@ public final class RegisterSet {
         return new RegisterSet(members);
     }
 
+    /** Both ends are members. */
+    public static RegisterSet range(int first, int last) {
+        BitSet members = new BitSet();
+        members.set(first, last + 1);
+        return new RegisterSet(members);
+    }
+
     public boolean contains(int register) {
         return members.get(register);
     }

@@ -50,6 +50,12 @@ public final class ObjectOutput implements Output {
         piece().add(new Fixup(kind, term(value)));
     }
 
+    /** Adds an instruction that the linker completes. It has the size of its fixup. */
+    public void relocated(FixupKind kind, Expression value, long instruction) {
+        fixup(kind, value);
+        code().set(code().size() - kind.size(), instruction, kind.size());
+    }
+
     /** Adds a branch in the given form or, if it must be, a longer one. */
     public void branch(BranchForm shortest, Expression target) {
         piece().add(new Span.Branch(shortest, term(target)));

@@ -37,6 +37,11 @@ public record Symbol(String name, boolean direct, boolean mayBeNull, ThreadModel
         return new Symbol(name, false, false, ThreadModel.NONE);
     }
 
+    /** Whether a distance from the code is sure to reach it. None reaches another image, or address zero. */
+    public boolean isNear() {
+        return direct && !mayBeNull;
+    }
+
     /** Symbols of one name are one symbol, whatever each reference knows about it. */
     @Override
     public boolean equals(@Nullable Object other) {

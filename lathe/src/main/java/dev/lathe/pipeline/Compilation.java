@@ -73,7 +73,7 @@ public final class Compilation {
 
         target = chosen instanceof GpuTarget gpu ? gpu.forModule(module) : chosen;
         report.warnings().addAll(target.warnings());
-        ModuleChecks.check(module, target);
+        ModuleChecks.check(module, target, settings.machine().codeModel());
         PassNames.check(settings.inspection(), pipeline.apply(target));
         stopsEarly = !settings.inspection().stopAfter().isEmpty();
         symbols = new GlobalSymbols(module, settings.code());

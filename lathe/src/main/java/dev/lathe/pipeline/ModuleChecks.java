@@ -18,13 +18,17 @@ final class ModuleChecks {
 
     private ModuleChecks() {}
 
-    static void check(IrModule module, Target target) {
+    static void check(IrModule module, Target target, String codeModel) {
         DataLayout layout = module.dataLayout();
         if (!hasPointersOf(layout, target) || isBigEndian(layout) != isBigEndian(target.dataLayout())) {
             throw new UnsupportedInputException(
                     null, "the data layout '" + layout.text() + "' does not fit the target");
         }
-        long model = ModuleFlags.number(module, "Code Model");
+        long model = switch (codeModel) {
+            case "tiny", "small" -> SMALL_CODE_MODEL;
+            case "medium" -> MEDIUM_CODE_MODEL;
+            default -> ModuleFlags.number(module, "Code Model");
+        };
         boolean isMet =
                 model == MEDIUM_CODE_MODEL && target instanceof CpuTarget machine && machine.meetsMediumCodeModel();
         if (model > SMALL_CODE_MODEL && !isMet) {

@@ -30,12 +30,19 @@ public record Settings(
      *
      * @param triple overrides the module's own
      * @param architecture overrides the first part of the triple
+     * @param codeModel overrides the module's flag
      */
     public record Machine(
-            String triple, String architecture, String processor, String features, String abi, String floatAbi) {
+            String triple,
+            String architecture,
+            String processor,
+            String features,
+            String abi,
+            String floatAbi,
+            String codeModel) {
         /** With the ABI that the triple implies. */
         public Machine(String triple, String architecture, String processor, String features) {
-            this(triple, architecture, processor, features, "", "");
+            this(triple, architecture, processor, features, "", "", "");
         }
     }
 

@@ -49,7 +49,8 @@ public final class Targets {
             case "amdgcn" -> AmdgpuTarget.of(choice);
             case "aarch64", "arm64" -> Aarch64Target.of(choice);
             case "riscv64" -> RiscvTarget.of(choice);
-            case "arm", "armv7", "armv7a", "armv7l", "armv7ve", "armv8", "armv8a" -> ArmTarget.of(choice);
+            case "arm", "armv7", "armv7a", "armv7l", "armv7hl", "armv7ve", "armv8", "armv8a", "armv8l" ->
+                ArmTarget.of(choice);
             default ->
                 throw new UnsupportedInputException(
                         null,

@@ -1,12 +1,14 @@
 package dev.lathe.select;
 
 import dev.lathe.mir.Block;
+import dev.lathe.mir.ConditionFlags;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.Property;
 import dev.lathe.target.PassContext;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class FlagReuse {
     private static final int WINDOW = 16;
-    private static final int READER_WINDOW = 64;
 
     /** The form of an instruction that also sets the flags, which may be its own; null if it has none. */
     protected abstract @Nullable Opcode settingFlags(Instruction arithmetic);
@@ -111,15 +112,12 @@ public abstract class FlagReuse {
     }
 
     private boolean allAskZeroOrSign(Instruction comparison) {
-        int distance = 0;
-        for (Instruction later = comparison.next(); later != null; later = later.next()) {
-            if (++distance > READER_WINDOW || (later.has(Property.READS_FLAGS) && !asksZeroOrSign(later))) {
+        List<Instruction> readers = ConditionFlags.readersOf(comparison);
+        for (int index = 0; readers != null && index < readers.size(); index++) {
+            if (!asksZeroOrSign(readers.get(index))) {
                 return false;
             }
-            if (later.has(Property.WRITES_FLAGS | Property.CALLS)) {
-                break;
-            }
         }
-        return true;
+        return readers != null;
     }
 }

@@ -1,5 +1,6 @@
 package dev.lathe.select;
 
+import dev.lathe.ir.Flags;
 import dev.lathe.ir.Predicate;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
@@ -7,10 +8,14 @@ import dev.lathe.mir.InstructionFlags;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.MemoryAccess;
 import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.Property;
 import dev.lathe.mir.RegisterClass;
+import dev.lathe.mir.RegisterTable;
 import dev.lathe.object.Symbol;
+import dev.lathe.object.SymbolModifier;
+import dev.lathe.support.Bits;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.Selector;
 import dev.lathe.transform.RuleSet;
@@ -21,6 +26,12 @@ import org.jspecify.annotations.Nullable;
 public abstract class SelectionRules extends RuleSet implements Selector {
     /** How many instructions a load may be moved across. */
     private static final int LOAD_WINDOW = 32;
+
+    /** A larger offset stays out of a relocation, where it could push the distance out of range. */
+    private static final int SYMBOL_OFFSET_BITS = 21;
+
+    /** How many users of a value are looked at. */
+    private static final int USERS_EXAMINED = 12;
 
     protected SelectionRules(PassContext context) {
         super(context.function(), new Builder(context.function()));
@@ -129,6 +140,53 @@ public abstract class SelectionRules extends RuleSet implements Selector {
     protected final @Nullable Symbol directCallee() {
         Instruction callee = root().source(0);
         return callee.operation() == Operation.SYMBOL_ADDRESS && callee.immediate(2) == 0 ? callee.symbol(1) : null;
+    }
+
+    /** Replaces a call or a tail call by the row that names its callee, or else by the one that takes a register. */
+    protected final void transfer(Opcode direct, Opcode throughRegister) {
+        boolean isDirect = directCallee() != null;
+        long callee = isDirect ? root().source(0).operand(1) : root().operand(0);
+        replaceRoot(isDirect ? direct : throughRegister, 1, callee);
+    }
+
+    protected final boolean holdsOffset(long symbol, long offset) {
+        return offset == 0 || (function.symbolOf(symbol).isNear() && Bits.fitsSigned(offset, SYMBOL_OFFSET_BITS));
+    }
+
+    /** The operand for a symbol and an offset that {@link #holdsOffset}: their sum, or else the entry in the GOT. */
+    protected final long reference(long operand, long offset) {
+        Symbol symbol = function.symbolOf(operand);
+        return function.symbol(symbol, symbol.isNear() ? SymbolModifier.NONE : SymbolModifier.GOT, (int) offset);
+    }
+
+    /** Whether an instruction adds its two operands. */
+    public static boolean isSum(Instruction sum) {
+        return sum.operation() == Operation.ADD || (sum.operation() == Operation.OR && sum.hasFlag(Flags.DISJOINT));
+    }
+
+    /** An induction variable's next value replaces the old one, which must not be kept alive for an address. */
+    public static boolean feedsPhi(RegisterTable registers, int value) {
+        for (int use = Math.min(registers.useCount(value), USERS_EXAMINED) - 1; use >= 0; use--) {
+            if (registers.user(value, use).isPhi()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether an operand of a row is the constant zero, in no particular register, so a zero register could serve. */
+    protected final boolean isPlainZero(Opcode row, long[] operands, int index) {
+        return Operand.isVirtualUse(operands[index])
+                && registers.isConstant(Operand.register(operands[index]), 0)
+                && Operand.constraint(row.operands().get(index).role()) == Operand.Constraint.REGISTER;
+    }
+
+    /** Gives the root's second result the value of a condition that the flags hold, and passes {@code first} on. */
+    protected final int withFlag(int first, Opcode setter, long condition) {
+        if (registers.useCount(rootResult(1)) > 0) {
+            targetInto(rootResult(1), setter, Operand.immediate(condition));
+        }
+        return first;
     }
 
     /** Reads a jump table with generic instructions. A relative one has entries of 32 bits, counted from its start. */

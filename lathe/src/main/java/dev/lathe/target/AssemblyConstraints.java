@@ -1,6 +1,7 @@
 package dev.lathe.target;
 
 import dev.lathe.mir.MachineType;
+import dev.lathe.mir.Operand;
 import dev.lathe.mir.RegisterClass;
 import java.util.List;
 import java.util.OptionalLong;
@@ -16,6 +17,16 @@ public interface AssemblyConstraints {
      */
     record Registers(MachineType carrier, int parts, RegisterClass registerClass, List<Integer> fixed) {}
 
+    /** What stands between the braces of a code; empty for a letter. */
+    static String nameIn(String code) {
+        return code.startsWith("{") ? code.substring(1, code.length() - 1) : "";
+    }
+
+    /** How an output such as <code>{&#64;cceq}</code> spells the condition that it tests; empty for any other code. */
+    static String conditionIn(String code) {
+        return code.startsWith("{@cc") ? nameIn(code).substring("@cc".length()) : "";
+    }
+
     /** Null if the code names no register that can hold the type. */
     @Nullable
     Registers registers(String code, MachineType type);
@@ -24,7 +35,9 @@ public interface AssemblyConstraints {
      * Whether the code names a register that the allocator does not manage, and that can hold the type. The value waits
      * in memory, and the emitter moves it in before the text and out after it.
      */
-    boolean passesThroughMemory(String code, MachineType type);
+    default boolean passesThroughMemory(String code, MachineType type) {
+        return false;
+    }
 
     /** Whether the text finds an integer of this type with its sign, rather than zeros, in the rest of its register. */
     default boolean extendsSignOf(MachineType type) {
@@ -49,5 +62,7 @@ public interface AssemblyConstraints {
     Registers clobbered(String code);
 
     /** The operands of the address that a register holds. */
-    long[] address(int register, int addressSpace);
+    default long[] address(int register, int addressSpace) {
+        return new long[] {Operand.use(register)};
+    }
 }

@@ -21,8 +21,7 @@ public abstract class CpuTarget implements Target {
      * @param layout the data layout of a module that states none
      */
     public record Parts(
-            String layout,
-            RegisterFile registers,
+            String layout, FeatureTable features, RegisterFile registers,
             InstructionTable instructions,
             CallingConventions conventions,
             Costs costs,
@@ -49,13 +48,11 @@ public abstract class CpuTarget implements Target {
         layout = new DataLayout(parts.layout());
     }
 
-    /** This machine for a function's choice. A function names all its features, so its processor may be unknown. */
+    /** This machine for a function's choice.  */
     protected abstract CpuTarget variant(MachineChoice refined);
 
     protected abstract Legality newLegality();
 
-    /** Whether a name in {@code -mattr} means something to this machine, even if Lathe has no use for it. */
-    protected abstract boolean isFeature(String name);
 
     /** Whether its code is right under the medium code model too. */
     public boolean meetsMediumCodeModel() {
@@ -70,7 +67,7 @@ public abstract class CpuTarget implements Target {
     public List<String> warnings() {
         List<String> warnings = new ArrayList<>();
         for (MachineChoice.Feature feature : choice.entries()) {
-            if (!isFeature(feature.name())) {
+            if (!parts.features().knowsFeature(feature.name())) {
                 warnings.add("the feature '" + feature + "' is unknown, and ignored");
             }
         }
@@ -78,11 +75,14 @@ public abstract class CpuTarget implements Target {
     }
 
     @Override
-    public Target forFunction(Attributes attributes) {
+    public final Target forFunction(Attributes attributes) {
         if (origin != null) {
             return origin.forFunction(attributes);
         }
-        String processor = attributes.value("target-cpu");
+        if (attributes.has("interrupt")) {
+throw new UnsupportedInputException(null, "interrupt handlers are not supported");
+}
+String processor = attributes.value("target-cpu");
         String features = attributes.value("target-features");
         if (processor.isEmpty() && features.isEmpty()) {
             return this;

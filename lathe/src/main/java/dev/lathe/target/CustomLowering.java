@@ -33,7 +33,11 @@ public interface CustomLowering {
             return new Outcome(results);
         }
 
-        public int[] results() {
+        public static Outcome legalIf(boolean isSelected) {
+return isSelected ? LEGAL : DERIVE;
+}
+
+public int[] results() {
             return results;
         }
     }

@@ -14,7 +14,7 @@ public enum TestTarget {
     X86_64("x86_64-linux-gnu", "", "", "", ""),
     AARCH64("aarch64-linux-gnu", "", "", "qemu-aarch64", "x86_fp80"),
     RISCV64("riscv64-linux-gnu", "-mattr=+m,+a,+f,+d,+c -target-abi=lp64d", "", "qemu-riscv64", "x86_fp80"),
-    ARMV7("armv7-linux-gnueabihf", "-mattr=+vfp3d16,-neon", "-mfpu=vfpv3-d16 -marm", "qemu-arm", "x86_fp80");
+    ARMV7("armv7-linux-gnueabihf", "-mattr=+vfp3d16,-neon,-d32", "-mfpu=vfpv3-d16 -marm", "qemu-arm", "x86_fp80");
 
     private static final Duration RUN_LIMIT = Duration.ofMinutes(5);
 

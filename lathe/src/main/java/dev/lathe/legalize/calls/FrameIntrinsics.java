@@ -2,7 +2,6 @@ package dev.lathe.legalize.calls;
 
 import dev.lathe.ir.Attributes;
 import dev.lathe.ir.Signature;
-import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.CallSite;
 import dev.lathe.mir.Frame;
@@ -10,46 +9,35 @@ import dev.lathe.mir.FrameObject;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.MemoryAccess;
+import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterSet;
 import dev.lathe.mir.RegisterTable;
+import dev.lathe.target.Convention;
+import dev.lathe.target.FrameLinks;
 import dev.lathe.target.PassContext;
+import java.util.Objects;
 
-/**
- * Lowers one of the intrinsics that look at frames and argument lists, or jump between frames. A machine says where
- * its ABI keeps these things.
- */
-public abstract class FrameIntrinsics {
-    /**
-     * Where a machine's ABI keeps what the intrinsics ask for.
-     *
-     * @param callersFrame the offset of the caller's frame pointer from a frame pointer
-     * @param returnAddress the offset of the return address from the same
-     * @param listBytes the size of a {@code va_list}
-     */
-    public record Places(int callersFrame, int returnAddress, int listBytes) {}
-
-    // The words in the buffer of llvm.eh.sjlj.setjmp. The front end stores the two pointers itself.
-    public static final int SAVED_FRAME_POINTER = 0;
-    public static final int RESUME_ADDRESS = 1;
-    public static final int SAVED_STACK_POINTER = 2;
-
+/** Lowers one of the intrinsics that look at frames and argument lists, or jump between frames. */
+public final class FrameIntrinsics {
     private static final int DEPTH_LIMIT = 1 << 16;
 
-    protected final PassContext context;
-    protected final Builder builder;
-    protected final Instruction intrinsic;
-    protected final MachineType pointer;
-    private final Places places;
+    private final PassContext context;
+    private final Builder builder;
+    private final Instruction intrinsic;
+    private final MachineType pointer;
+    private final FrameLinks links;
+    private final FrameLinks.Places places;
     private final Frame frame;
     private final MachineType word;
     private final MemoryAccess wordAccess;
 
-    protected FrameIntrinsics(PassContext context, Instruction intrinsic, Places places) {
+    public FrameIntrinsics(PassContext context, Instruction intrinsic) {
         this.context = context;
         this.intrinsic = intrinsic;
-        this.places = places;
+        links = FrameLinks.of(context);
+        places = links.places();
         builder = context.newBuilder().before(intrinsic);
         frame = context.function().frame();
         word = context.target().conventions().linkage().word();
@@ -57,24 +45,8 @@ public abstract class FrameIntrinsics {
         wordAccess = MemoryAccess.of(word.bytes(), word.bytes());
     }
 
-    protected abstract int readFramePointer();
-
-    protected abstract int readThreadPointer();
-
-    /** The address of a label of this function, which is given as an operand. */
-    protected abstract int labelAddress(long label);
-
-    /**
-     * Emits a pseudo-instruction that defines the label, and that as a call destroys every register but the frame
-     * pointer. See {@link #clobbering}; the frame's writer replaces it.
-     */
-    protected abstract void resumePoint(long label);
-
-    /** Emits a pseudo-instruction that loads the frame and stack pointers from the buffer, and jumps. */
-    protected abstract void longJump(int buffer);
-
     /** Replaces the intrinsic, if it is one of these. */
-    public final void lower() {
+    public void lower() {
         String name = intrinsic.symbol(0).name();
         int overload = name.lastIndexOf(".p0");
         switch (overload < 0 ? name : name.substring(0, overload)) {
@@ -85,11 +57,15 @@ public abstract class FrameIntrinsics {
                 int offset = builder.resize(Operation.SIGN_EXTEND, word, intrinsic.register(2));
                 giveResult(builder.binary(Operation.POINTER_ADD, incoming(0), offset));
             }
-            case "llvm.thread.pointer" -> giveResult(readThreadPointer());
+            case "llvm.thread.pointer" -> giveResult(links.threadPointer(builder, pointer));
             case "llvm.stackguard" ->
                 giveResult(builder.bitcast(pointer, context.target().frames().loadStackGuard(builder)));
             case "llvm.eh.sjlj.setjmp" -> giveResult(setJump(intrinsic.register(2)));
-            case "llvm.eh.sjlj.longjmp" -> longJump(intrinsic.register(1));
+            case "llvm.eh.sjlj.longjmp" ->
+                emitAsCall(
+                        links.jumps().longJump(),
+                        Operand.use(intrinsic.register(1)),
+                        standard().clobbered());
             case "llvm.eh.unwind.init" -> frame.require(Frame.Need.SAVES_ALL);
             case "llvm.va_copy" -> copyList();
             default -> {
@@ -120,7 +96,7 @@ public abstract class FrameIntrinsics {
 
     private int frameAddress(long depth) {
         frame.require(Frame.Need.FRAME_POINTER);
-        int address = readFramePointer();
+        int address = links.read(builder, pointer, links.pointers().frame());
         for (long level = 0; level < depth; level++) {
             address = builder.load(pointer, builder.offset(address, places.callersFrame()), wordAccess);
         }
@@ -143,31 +119,31 @@ public abstract class FrameIntrinsics {
         frame.require(Frame.Need.FRAME_POINTER);
         frame.require(Frame.Need.RETURNS_TWICE);
         long label = builder.function().symbol(builder.function().newLabel("resume"));
-        builder.store(labelAddress(label), builder.offset(buffer, (long) RESUME_ADDRESS * word.bytes()), wordAccess);
+        int resumeAddress = links.reference(builder, pointer, label);
+        builder.store(
+                resumeAddress, builder.offset(buffer, (long) FrameLinks.RESUME_ADDRESS * word.bytes()), wordAccess);
 
         FrameObject slot = frame.create(FrameObject.Kind.LOCAL, Integer.BYTES, Integer.BYTES);
         int hasArrived = builder.frameAddress(pointer, slot, 0);
         MemoryAccess access = MemoryAccess.of(Integer.BYTES, Integer.BYTES).asVolatile();
         builder.store(builder.constant(MachineType.I32, 0), hasArrived, access);
-        resumePoint(label);
+        RegisterSet all = standard().clobbered().union(standard().preserved());
+        emitAsCall(
+                links.jumps().resumePoint(),
+                label,
+                all.minus(RegisterSet.of(links.pointers().frame())));
         int result = builder.load(MachineType.I32, hasArrived, access);
         builder.store(builder.constant(MachineType.I32, 1), hasArrived, access);
         return result;
     }
 
-    /** The attachment of a pseudo-instruction that is a call only in that it destroys these registers. */
-    protected static CallSite clobbering(RegisterSet registers) {
-        return CallSite.lowered(Signature.C_CONVENTION, Attributes.NONE, registers);
+    private Convention standard() {
+        return Objects.requireNonNull(context.target().conventions().named(Signature.C_CONVENTION));
     }
 
-    /** Removes a long jump and the rest of its block, and leaves the builder at the end, for the jump's code. */
-    public static void removeLongJump(Builder builder, Instruction jump) {
-        Block block = jump.block();
-        while (block.last() != jump) {
-            block.terminator().erase();
-        }
-        block.removeSuccessors();
-        builder.after(jump);
-        jump.erase();
+    /** Emits a pseudo-instruction that is a call only in that it destroys these registers. */
+    private void emitAsCall(Opcode pseudo, long operand, RegisterSet clobbered) {
+        builder.emit(pseudo, operand)
+                .setAttachment(CallSite.lowered(Signature.C_CONVENTION, Attributes.NONE, clobbered));
     }
 }

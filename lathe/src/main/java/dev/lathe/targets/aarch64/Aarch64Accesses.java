@@ -1,12 +1,6 @@
 package dev.lathe.targets.aarch64;
 
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDXi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.AFTER;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.BEFORE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.PAIR;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.SUBXi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.TABLE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.UNSCALED;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Opcode;

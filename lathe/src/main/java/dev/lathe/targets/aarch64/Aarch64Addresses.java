@@ -1,28 +1,10 @@
 package dev.lathe.targets.aarch64;
 
+import dev.lathe.select.SelectionRules;
 import static dev.lathe.mir.MachineType.I64;
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.use;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDRESS;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDXh;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDXi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDXr;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADRP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CONSTANT_X;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FRAME_ADDRESS;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.INDEXED;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.INDEXED_W;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDRBv;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDRD;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDRHv;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDRQ;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDRS;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.STRBv;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.STRD;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.STRHv;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.STRQ;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.STRS;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.TABLE;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.ir.Flags;
 import dev.lathe.mir.Builder;
@@ -38,10 +20,8 @@ import dev.lathe.support.Bits;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Selects the addresses of symbols and stack objects, and folds what computes an address into a load or a store. */
+/** Folds what computes an address into a load or a store. */
 final class Aarch64Addresses {
-    /** A larger offset stays out of a relocation, where it could push the distance out of range. */
-    private static final int SYMBOL_OFFSET_BITS = 21;
 
     private static final long LOW_BITS = 0xFFF;
 
@@ -68,33 +48,9 @@ final class Aarch64Addresses {
         return bytes > Long.BYTES ? STRQ : Aarch64Atomics.bySize(bytes, STRBv, STRHv, STRS, STRD);
     }
 
-    /** No distance from the code is sure to reach a symbol of another image, or address zero. */
-    static SymbolModifier modifierFor(Symbol symbol) {
-        return symbol.direct() && !symbol.mayBeNull() ? SymbolModifier.NONE : SymbolModifier.GOT;
-    }
 
-    void selectSymbol(long operand, long offset) {
-        Symbol symbol = function.symbolOf(operand);
-        SymbolModifier modifier = modifierFor(symbol);
-        int folded = modifier == SymbolModifier.NONE && Bits.fitsSigned(offset, SYMBOL_OFFSET_BITS) ? (int) offset : 0;
-        if (folded == offset) {
-            selector.targetForRoot(ADDRESS, function.symbol(symbol, modifier, folded));
-        } else {
-            addToRoot(selector.target(ADDRESS, I64, function.symbol(symbol, modifier, 0)), offset);
-        }
-    }
 
-    void selectFrame(long object, long offset) {
-        selector.targetForRoot(FRAME_ADDRESS, object, function.immediate(offset));
-    }
 
-    private void addToRoot(int base, long offset) {
-        if (Aarch64Immediates.fitsLast(ADDXi, offset)) {
-            selector.targetForRoot(ADDXi, use(base), immediate(offset));
-        } else {
-            selector.targetForRoot(ADDXr, use(base), use(selector.target(CONSTANT_X, I64, function.immediate(offset))));
-        }
-    }
 
     /** The address of a generic access in a register. Some address spaces have 32 bits. */
     int pointerOf(Instruction access) {
@@ -106,7 +62,7 @@ final class Aarch64Addresses {
         int address = pointerOf(access);
         Instruction sum = registers.definition(address);
         Instruction selected = null;
-        if (isOffset(sum)) {
+        if (SelectionRules.isSum(sum) && registers.isConstant(sum.register(2))) {
             selected = withConstant(row, value, sum);
         }
         if (selected == null && sum.operation() == Operation.ADD && isOnlyAddress(sum)) {
@@ -115,11 +71,6 @@ final class Aarch64Addresses {
         (selected == null ? withOffset(row, value, address, 0) : selected).setAttachment(access.access());
     }
 
-    private boolean isOffset(Instruction sum) {
-        boolean adds =
-                sum.operation() == Operation.ADD || (sum.operation() == Operation.OR && sum.hasFlag(Flags.DISJOINT));
-        return adds && registers.isConstant(sum.register(2));
-    }
 
     private @Nullable Instruction withConstant(Opcode row, long value, Instruction sum) {
         long offset = registers.constantValue(sum.register(2));
@@ -140,15 +91,7 @@ final class Aarch64Addresses {
 
     /** Whether a sum from another block is a pointer's next value, and using the old one would keep both alive. */
     private boolean isCounter(Instruction sum) {
-        if (sum.isIn(builder.block())) {
-            return false;
-        }
-        for (int use = 0; use < Math.min(registers.useCount(sum.result()), MOST_USERS); use++) {
-            if (registers.user(sum.result(), use).isPhi()) {
-                return true;
-            }
-        }
-        return false;
+        return !sum.isIn(builder.block()) && SelectionRules.feedsPhi(registers, sum.result());
     }
 
     /** Whether a sum can go away, and its operands would not have to live through a loop instead. */
@@ -177,7 +120,7 @@ final class Aarch64Addresses {
         }
         Symbol symbol = leaf.symbol(1);
         long total = leaf.immediate(2) + offset;
-        if (total == 0 && modifierFor(symbol) == SymbolModifier.NONE && symbol.alignment() >= bytesOf(row)) {
+        if (total == 0 && symbol.isNear() && symbol.alignment() >= bytesOf(row)) {
             return selector.emit(row, value, use(selector.target(ADRP, I64, leaf.operand(1))), leaf.operand(1));
         }
         // Accesses to the fields of one variable share its address.

@@ -1,18 +1,7 @@
 package dev.lathe.targets.aarch64;
 
 import static dev.lathe.mir.Operand.physical;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FMOVD;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FMOVDX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FMOVSW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FMOVWS;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FMOVXD;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDRW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDRX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.MOVWr;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.MOVXr;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.STRW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.STRX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VMOV;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.FrameObject;

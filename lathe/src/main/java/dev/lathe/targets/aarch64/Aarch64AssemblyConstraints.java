@@ -1,9 +1,7 @@
 package dev.lathe.targets.aarch64;
 
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDXh;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDXi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ANDWi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ANDXi;
+import dev.lathe.target.FlagCondition;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operand;
@@ -16,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The constraint codes of inline assembly on AArch64. */
 final class Aarch64AssemblyConstraints implements AssemblyConstraints {
-    private static final String FLAG_PREFIX = "{@cc";
 
     @Override
     public @Nullable Registers registers(String code, MachineType type) {
@@ -31,10 +28,10 @@ final class Aarch64AssemblyConstraints implements AssemblyConstraints {
     }
 
     private static @Nullable Registers named(String code, MachineType type) {
-        if (conditionOf(code) != Aarch64Condition.NONE) {
+        if (conditionOf(code) != FlagCondition.NONE) {
             return type.isInteger() ? general(MachineType.I32, List.of()) : null;
         }
-        int register = registerOf(code);
+        int register = Aarch64Parser.registerNamed(AssemblyConstraints.nameIn(code));
         if (register == Operand.NO_REGISTER || Aarch64FrameLowering.ALWAYS_RESERVED.contains(register)) {
             return null;
         }
@@ -43,18 +40,10 @@ final class Aarch64AssemblyConstraints implements AssemblyConstraints {
                 : simd(Aarch64Registers.SIMD, type, List.of(register));
     }
 
-    /** The register that a code such as <code>{x3}</code> names, or none. */
-    static int registerOf(String code) {
-        return code.startsWith("{")
-                ? Aarch64Parser.registerNamed(code.substring(1, code.length() - 1))
-                : Operand.NO_REGISTER;
-    }
-
     /** The condition that an output such as <code>{&#64;cceq}</code> tests, if the code is one. */
     static int conditionOf(String code) {
-        return code.startsWith(FLAG_PREFIX)
-                ? Aarch64Condition.named(code.substring(FLAG_PREFIX.length(), code.length() - 1))
-                : Aarch64Condition.NONE;
+        int condition = FlagCondition.named(AssemblyConstraints.conditionIn(code));
+return FlagCondition.isTest(condition) ? condition : FlagCondition.NONE;
     }
 
     private static @Nullable Registers general(MachineType type, List<Integer> fixed) {
@@ -71,11 +60,6 @@ final class Aarch64AssemblyConstraints implements AssemblyConstraints {
         }
         MachineType scalar = type.bits() > Float.SIZE ? MachineType.F64 : MachineType.F32;
         return new Registers(type.bits() > Double.SIZE ? scalar.withLanes(2) : scalar, 1, registers, fixed);
-    }
-
-    @Override
-    public boolean passesThroughMemory(String code, MachineType type) {
-        return false;
     }
 
     @Override
@@ -111,10 +95,5 @@ final class Aarch64AssemblyConstraints implements AssemblyConstraints {
     @Override
     public @Nullable Registers clobbered(String code) {
         return named(code, MachineType.I64);
-    }
-
-    @Override
-    public long[] address(int register, int addressSpace) {
-        return new long[] {Operand.use(register)};
     }
 }

@@ -1,28 +1,7 @@
 package dev.lathe.targets.aarch64;
 
 import static dev.lathe.targets.aarch64.Aarch64FrameLowering.SCRATCH;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDXr;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ANDXr;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CASP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CCMPXr;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CMPWr;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CMPXr;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.EORXr;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.EXCHANGE_LOOP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDXP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDXRB;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDXRH;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDXRW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDXRX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ORRXr;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.STXP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.STXRB;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.STXRH;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.STXRW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.STXRX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.SUBXr;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.UPDATE_LOOP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.WIDE_EXCHANGE;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.ir.AtomicUpdate;
 import dev.lathe.mir.Instruction;

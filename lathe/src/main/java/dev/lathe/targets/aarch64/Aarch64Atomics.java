@@ -5,63 +5,7 @@ import static dev.lathe.mir.MachineType.I32;
 import static dev.lathe.mir.MachineType.I64;
 import static dev.lathe.mir.Operand.define;
 import static dev.lathe.mir.Operand.use;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ACQUIRE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CASB;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CASH;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CASW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CASX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.EXCHANGE_LOOP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDADDB;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDADDH;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDADDW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDADDX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDARB;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDARH;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDARW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDARX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDCLRB;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDCLRH;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDCLRW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDCLRX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDEORB;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDEORH;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDEORW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDEORX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSETB;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSETH;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSETW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSETX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSMAXB;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSMAXH;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSMAXW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSMAXX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSMINB;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSMINH;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSMINW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDSMINX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDUMAXB;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDUMAXH;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDUMAXW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDUMAXX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDUMINB;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDUMINH;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDUMINW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDUMINX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.RELEASE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.SBFXW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.SBFXX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.STLRB;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.STLRH;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.STLRW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.STLRX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.SWPB;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.SWPH;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.SWPW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.SWPX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.TABLE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.UPDATE_LOOP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.WIDE_EXCHANGE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.WIDE_EXCHANGE_LOOP;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.ir.AtomicUpdate;
 import dev.lathe.ir.Ordering;
@@ -117,44 +61,12 @@ final class Aarch64Atomics {
         return releases(ordering) ? Objects.requireNonNullElse(TABLE.twin(row, RELEASE), row) : row;
     }
 
-    private static AtomicUpdate kindOf(Instruction update) {
+    static AtomicUpdate kindOf(Instruction update) {
         return AtomicUpdate.values()[(int) update.immediate(3)];
     }
 
-    static CustomLowering.Outcome judgeUpdate(Instruction update, boolean hasLse) {
-        boolean isSelected = switch (kindOf(update)) {
-            case XCHG, ADD, SUB, AND, OR, XOR -> true;
-            case MIN, MAX, UMIN, UMAX -> hasLse;
-            default -> false;
-        };
-        return isSelected ? CustomLowering.Outcome.LEGAL : CustomLowering.Outcome.DERIVE;
-    }
 
-    static CustomLowering.Outcome lowerWideExchange(Instruction exchange, Builder builder, boolean hasLse) {
-        int low = builder.function().registers().create(I64);
-        int high = builder.function().registers().create(I64);
-        int expected = exchange.register(3);
-        int desired = exchange.register(4);
-        builder.emit(
-                        hasLse ? WIDE_EXCHANGE : WIDE_EXCHANGE_LOOP,
-                        define(low),
-                        define(high),
-                        word(builder, expected, 0),
-                        word(builder, expected, Long.SIZE),
-                        word(builder, desired, 0),
-                        word(builder, desired, Long.SIZE),
-                        use(exchange.register(2)))
-                .setAttachment(exchange.access());
-        int upper =
-                builder.binaryWith(Operation.SHIFT_LEFT, builder.convert(Operation.ZERO_EXTEND, I128, high), Long.SIZE);
-        int old = builder.binary(Operation.OR, builder.convert(Operation.ZERO_EXTEND, I128, low), upper);
-        return CustomLowering.Outcome.replacedBy(old, builder.compare(Predicate.EQ, old, expected));
-    }
 
-    private static long word(Builder builder, int value, int position) {
-        return use(builder.convert(
-                Operation.TRUNCATE, I64, builder.binaryWith(Operation.LOGICAL_SHIFT_RIGHT, value, position)));
-    }
 
     int acquiringLoad(Instruction load) {
         int bytes = load.access().size();
@@ -175,7 +87,7 @@ final class Aarch64Atomics {
 
     /** No shared library exports the routines, so code for this process cannot call them. */
     private boolean outlines() {
-        return selector.features.outlinesAtomics() && !context.options().inProcess();
+        return selector.features.has("outline-atomics") && !context.options().inProcess();
     }
 
     int update(Instruction update) {
@@ -183,7 +95,7 @@ final class Aarch64Atomics {
         MachineType type = update.type(0);
         int address = update.register(1);
         int value = update.register(2);
-        boolean hasLse = selector.features.has(Aarch64Features.Extension.LSE);
+        boolean hasLse = selector.features.has("lse");
         if (!hasLse && !outlines()) {
             return selector.target(UPDATE_LOOP, type, use(value), use(address), update.operand(3));
         }
@@ -217,7 +129,7 @@ final class Aarch64Atomics {
         };
     }
 
-    /** Gives the old value, and defines the root's second result. */
+    /** Gives the old value. */
     int exchange(Instruction exchange) {
         MachineType type = exchange.type(0);
         int bytes = exchange.access().size();
@@ -225,7 +137,7 @@ final class Aarch64Atomics {
         int expected = exchange.register(3);
         int desired = exchange.register(4);
         int old;
-        if (selector.features.has(Aarch64Features.Extension.LSE)) {
+        if (selector.features.has("lse")) {
             Opcode row = ordered(
                     bySize(bytes, CASB, CASH, CASW, CASX), exchange.access().ordering());
             old = selector.target(row, type, use(expected), use(desired), use(address));
@@ -236,9 +148,6 @@ final class Aarch64Atomics {
                     Bits.mask(bytes * Byte.SIZE));
         } else {
             old = selector.target(EXCHANGE_LOOP, type, use(expected), use(desired), use(address));
-        }
-        if (builder.function().registers().useCount(exchange.register(1)) > 0) {
-            builder.copy(exchange.register(1), builder.compare(I32, Predicate.EQ, old, expected, 0));
         }
         return old;
     }

@@ -1,20 +1,7 @@
 package dev.lathe.targets.aarch64;
 
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.B;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.BRANCH;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.BRANCH_BIT;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.BRANCH_ZERO_W;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.BRANCH_ZERO_X;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.B_EQ;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CBNZW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CBNZX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CBZW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CBZX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.TABLE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.TBNZW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.TBNZX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.TBZW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.TBZX;
+import dev.lathe.target.FlagCondition;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.mir.Instruction;
@@ -49,7 +36,7 @@ final class Aarch64Branch implements LocalBranch {
 
     static Aarch64Branch of(Instruction branch, boolean inverted) {
         int stated = (int) branch.immediate(branch.opcode().operands().size() - 1);
-        int condition = inverted ? Aarch64Condition.inverse(stated) : stated;
+        int condition = inverted ? FlagCondition.inverse(stated) : stated;
         boolean ifZero = condition == Aarch64Formats.EQ;
         if (branch.opcode() == BRANCH) {
             return when(condition);

@@ -1,10 +1,7 @@
 package dev.lathe.targets.aarch64;
 
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.BR;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.BTI_C;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.BTI_J;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.PACIASP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.STRIP_SIGNATURE;
+import dev.lathe.target.BranchMarks;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.ir.IrModule;
@@ -33,19 +30,12 @@ final class Aarch64BranchProtection {
     private static final String SIGNING = "sign-return-address";
 
     private static final int FEATURES_PROPERTY = 0xc000_0000;
-    private static final int MARKED = 1;
-    private static final int SIGNED = 2;
 
     private Aarch64BranchProtection() {}
 
-    /** The linker keeps a protection only if every object declares it. */
     static void describe(IrModule module, Output output) {
-        int features = (ModuleFlags.number(module, MARKING) != 0 ? MARKED : 0)
-                | (ModuleFlags.number(module, SIGNING) != 0 ? SIGNED : 0);
-        if (features != 0) {
-            PropertyNote.write(output, Long.BYTES, FEATURES_PROPERTY, features);
-        }
-    }
+BranchMarks.declare(module, output, FEATURES_PROPERTY, MARKING, SIGNING);
+}
 
     static boolean signs(MachineFunction function, boolean savesReturnAddress) {
         String scope = function.attributes().value(SIGNING);
@@ -69,17 +59,13 @@ final class Aarch64BranchProtection {
 
     static void run(PassContext context) {
         MachineFunction function = context.function();
-        if (!function.attributes().has(MARKING)
-                || function.attributes().value(MARKING).equals("false")) {
+        if (!BranchMarks.isOn(function, MARKING)) {
             return;
         }
         Builder builder = new Builder(function);
         for (Block block : function.blocks()) {
             for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
-                if (cursor.attachment() instanceof CallSite site
-                        && site.attributes().has("returns_twice")) {
-                    markReturn(builder, cursor);
-                }
+                BranchMarks.markSecondReturn(builder, cursor, BTI_J);
             }
             Instruction first = Objects.requireNonNull(block.firstOrdinary());
             if (block == function.entry() && first.opcode() != PACIASP) {
@@ -91,13 +77,6 @@ final class Aarch64BranchProtection {
         }
     }
 
-    private static void markReturn(Builder builder, Instruction call) {
-        if (!call.isTerminator()) {
-            builder.after(call).emit(BTI_J);
-        } else if (!call.has(Property.RETURNS)) {
-            throw call.unsupported("invoking a function that returns twice is not supported with branch protection");
-        }
-    }
 
     private static boolean isJumpedTo(Block block) {
         boolean isJumpedTo = block.label() != null || block.isLandingPad();

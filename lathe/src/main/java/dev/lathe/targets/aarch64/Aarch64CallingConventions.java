@@ -7,43 +7,9 @@ import static dev.lathe.mir.MachineType.I32;
 import static dev.lathe.mir.MachineType.I64;
 import static dev.lathe.mir.MachineType.integer;
 import static dev.lathe.mir.Operand.NO_REGISTER;
-import static dev.lathe.targets.aarch64.Aarch64Registers.GPR;
-import static dev.lathe.targets.aarch64.Aarch64Registers.SIMD;
-import static dev.lathe.targets.aarch64.Aarch64Registers.V0;
-import static dev.lathe.targets.aarch64.Aarch64Registers.V15;
-import static dev.lathe.targets.aarch64.Aarch64Registers.V16;
-import static dev.lathe.targets.aarch64.Aarch64Registers.V31;
-import static dev.lathe.targets.aarch64.Aarch64Registers.V7;
-import static dev.lathe.targets.aarch64.Aarch64Registers.V8;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X0;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X1;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X10;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X11;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X12;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X13;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X14;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X15;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X16;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X19;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X2;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X20;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X21;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X22;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X23;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X24;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X25;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X26;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X27;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X28;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X29;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X3;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X4;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X5;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X6;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X7;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X8;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X9;
+import static dev.lathe.targets.aarch64.Aarch64Registers.*;
 
+import dev.lathe.legalize.calls.FrameIntrinsics;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
@@ -65,8 +31,8 @@ import org.jspecify.annotations.Nullable;
  * scalars, vectors and arrays of them.
  */
 final class Aarch64CallingConventions implements CallingConventions {
-    static final List<Integer> INTEGER_ARGUMENTS = range(X0, X7);
-    static final List<Integer> SIMD_ARGUMENTS = range(V0, V7);
+    static final List<Integer> INTEGER_ARGUMENTS = Convention.Rule.range(X0, X7).registers();
+    static final List<Integer> SIMD_ARGUMENTS = Convention.Rule.range(V0, V7).registers();
 
     static final RegisterSet ALL = GPR.members().union(SIMD.members()).minus(Aarch64FrameLowering.ALWAYS_RESERVED);
 
@@ -76,17 +42,17 @@ final class Aarch64CallingConventions implements CallingConventions {
     private static final Map<Carrier.Kind, Convention.Rule> RULES = rules(INTEGER_ARGUMENTS);
 
     /** Of v8 to v15 only the low halves are kept, and the selector puts nothing wider in them. */
-    static final RegisterSet HALF_PRESERVED = set(V8, V15);
+    static final RegisterSet HALF_PRESERVED = RegisterSet.range(V8, V15);
 
-    private static final RegisterSet PRESERVED = set(X19, X29).union(HALF_PRESERVED);
+    private static final RegisterSet PRESERVED = RegisterSet.range(X19, X29).union(HALF_PRESERVED);
 
-    private static final RegisterSet MOST = PRESERVED.union(set(X9, X15));
+    private static final RegisterSet MOST = PRESERVED.union(RegisterSet.range(X9, X15));
 
     static final Convention C = preserving(PRESERVED);
 
     private static final Convention TAIL = new Convention(RULES, RULES, PRESERVED, C.clobbered(), true);
     private static final Convention PRESERVE_MOST = preserving(MOST);
-    private static final Convention PRESERVE_ALL = preserving(MOST.union(set(V16, V31)));
+    private static final Convention PRESERVE_ALL = preserving(MOST.union(RegisterSet.range(V16, V31)));
 
     private static final Convention PRESERVE_NONE = new Convention(
             rules(List.of(
@@ -97,21 +63,7 @@ final class Aarch64CallingConventions implements CallingConventions {
             ALL.minus(RegisterSet.of(X29)),
             false);
 
-    private static List<Integer> range(int first, int last) {
-        List<Integer> registers = new ArrayList<>();
-        for (int register = first; register <= last; register++) {
-            registers.add(register);
-        }
-        return List.copyOf(registers);
-    }
 
-    private static RegisterSet set(int first, int last) {
-        int[] registers = new int[last - first + 1];
-        for (int index = 0; index < registers.length; index++) {
-            registers[index] = first + index;
-        }
-        return RegisterSet.of(registers);
-    }
 
     private static Map<Carrier.Kind, Convention.Rule> rules(List<Integer> integers) {
         Convention.Rule words = new Convention.Rule(integers, 0);
@@ -234,7 +186,7 @@ final class Aarch64CallingConventions implements CallingConventions {
                     new Aarch64Intrinsics(context, instruction).prepare();
                 } else {
                     Aarch64BranchProtection.stripReturnAddress(context, instruction);
-                    new Aarch64FrameIntrinsics(context, instruction).lower();
+                    new FrameIntrinsics(context, instruction).lower();
                 }
             }
         }

@@ -1,5 +1,6 @@
 package dev.lathe.targets.aarch64;
 
+import dev.lathe.object.FixupKind;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.TABLE;
 
 import dev.lathe.mir.Opcode;
@@ -34,7 +35,7 @@ final class Aarch64Code {
 
     static void write(Output output, Aarch64Reference reference, Opcode row, long... operands) {
         if (output instanceof ObjectOutput object) {
-            reference.addTo(object, encode(row, operands));
+            object.relocated(FixupKind.inInstruction(BYTES, reference.relocation()), reference.value(), encode(row, operands));
         } else {
             print((TextOutput) output, row, operands, reference);
         }

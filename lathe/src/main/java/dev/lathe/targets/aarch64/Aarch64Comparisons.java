@@ -1,47 +1,13 @@
 package dev.lathe.targets.aarch64;
 
+import dev.lathe.target.FlagCondition;
 import static dev.lathe.mir.MachineType.F32;
 import static dev.lathe.mir.MachineType.I32;
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.use;
-import static dev.lathe.targets.aarch64.Aarch64Condition.inverse;
-import static dev.lathe.targets.aarch64.Aarch64Formats.EQ;
-import static dev.lathe.targets.aarch64.Aarch64Formats.GE;
-import static dev.lathe.targets.aarch64.Aarch64Formats.GT;
-import static dev.lathe.targets.aarch64.Aarch64Formats.HI;
-import static dev.lathe.targets.aarch64.Aarch64Formats.HS;
-import static dev.lathe.targets.aarch64.Aarch64Formats.LE;
-import static dev.lathe.targets.aarch64.Aarch64Formats.LO;
-import static dev.lathe.targets.aarch64.Aarch64Formats.LS;
-import static dev.lathe.targets.aarch64.Aarch64Formats.LT;
-import static dev.lathe.targets.aarch64.Aarch64Formats.MI;
-import static dev.lathe.targets.aarch64.Aarch64Formats.NE;
-import static dev.lathe.targets.aarch64.Aarch64Formats.PL;
-import static dev.lathe.targets.aarch64.Aarch64Formats.VC;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.BRANCH;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.BRANCH_BIT;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.BRANCH_ZERO_W;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.BRANCH_ZERO_X;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CCMNWi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CCMNXi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CCMPWi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CCMPWr;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CCMPXi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CCMPXr;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CMPWi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CMPWr;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CMPXh;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CMPXi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CMPXr;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FCCMPD;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FCCMPS;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FCMPD;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FCMPDz;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FCMPS;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FCMPSz;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.TSTWi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.TSTWr;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.TSTXr;
+import static dev.lathe.target.FlagCondition.inverse;
+import static dev.lathe.targets.aarch64.Aarch64Formats.*;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.ir.Predicate;
 import dev.lathe.mir.Builder;
@@ -137,7 +103,7 @@ final class Aarch64Comparisons {
     private boolean isLink(Instruction definition) {
         return isComparison(definition)
                 && selector.absorbs(definition.result(), definition.operation())
-                && Aarch64Condition.of(definition.predicate()) != Aarch64Condition.NONE;
+                && FlagCondition.of(definition.predicate()) != FlagCondition.NONE;
     }
 
     /** Which operand is compared conditionally. Such a comparison folds less into itself than the first does. */
@@ -162,7 +128,7 @@ final class Aarch64Comparisons {
         Instruction first = logic.source(3 - last);
         int before = isComparison(first) ? compare(first) : chain(first);
         Instruction comparison = logic.source(last);
-        int condition = Aarch64Condition.of(comparison.predicate());
+        int condition = FlagCondition.of(comparison.predicate());
         if (logic.operation() == Operation.AND) {
             compareIf(before, comparison, inverse(condition));
         } else {
@@ -188,7 +154,7 @@ final class Aarch64Comparisons {
                 row,
                 use(comparison.register(1)),
                 right,
-                immediate(Aarch64Condition.satisfyingFlags(otherwise)),
+                immediate(FlagCondition.satisfyingFlags(otherwise)),
                 immediate(condition));
     }
 
@@ -208,14 +174,14 @@ final class Aarch64Comparisons {
                     isWord ? TSTWr : TSTXr,
                     use(mask.register(exchanges ? 2 : 1)),
                     use(mask.register(exchanges ? 1 : 2)));
-            return Aarch64Condition.of(predicate);
+            return FlagCondition.of(predicate);
         }
         if (registers.isConstant(right)) {
             return compareWithConstant(predicate, left, registers.constantValue(right));
         }
         boolean exchanges = selector.operands.folds(left) && !selector.operands.folds(right);
         selector.targetEffect(isWord ? CMPWr : CMPXr, use(exchanges ? right : left), use(exchanges ? left : right));
-        return Aarch64Condition.of(exchanges ? predicate.swapped() : predicate);
+        return FlagCondition.of(exchanges ? predicate.swapped() : predicate);
     }
 
     private boolean testsBits(Instruction comparison) {
@@ -234,29 +200,16 @@ final class Aarch64Comparisons {
             selector.targetEffect(row, use(left), use(builder.constant(type, 0)));
             return bound == 0 ? MI : PL;
         }
-        int condition = Aarch64Condition.of(predicate);
-        long step = condition == LT || condition == GE || condition == LO || condition == HS ? -1 : 1;
-        boolean moves = !predicate.isEquality() && !isImmediate(bound) && isImmediate(bound + step);
-        selector.targetEffect(row, use(left), use(builder.constant(type, moves ? bound + step : bound)));
-        return moves ? withOtherStrictness(condition) : condition;
+        long neighbour = FlagCondition.neighbourOf(predicate, bound);
+boolean moves = !predicate.isEquality() && !isImmediate(bound) && isImmediate(neighbour);
+selector.targetEffect(row, use(left), use(builder.constant(type, moves ? neighbour : bound)));
+return moves ? FlagCondition.againstNeighbour(predicate) : FlagCondition.of(predicate);
     }
 
     private static boolean isImmediate(long value) {
         return Aarch64Immediates.fitsLast(CMPXi, Math.abs(value)) || Aarch64Immediates.fitsLast(CMPXh, Math.abs(value));
     }
 
-    private static int withOtherStrictness(int condition) {
-        return switch (condition) {
-            case LT -> LE;
-            case LE -> LT;
-            case GT -> GE;
-            case GE -> GT;
-            case LO -> LS;
-            case LS -> LO;
-            case HI -> HS;
-            default -> HI;
-        };
-    }
 
     private int compareFloats(Instruction comparison) {
         boolean isSingle = comparison.type(1) == F32;
@@ -265,8 +218,8 @@ final class Aarch64Comparisons {
         } else {
             selector.targetEffect(isSingle ? FCMPS : FCMPD, use(comparison.register(1)), use(comparison.register(2)));
         }
-        int condition = Aarch64Condition.of(comparison.predicate());
-        if (condition != Aarch64Condition.NONE) {
+        int condition = FlagCondition.of(comparison.predicate());
+        if (condition != FlagCondition.NONE) {
             return condition;
         }
         // Unordered operands are made to look equal.
@@ -301,7 +254,7 @@ final class Aarch64Comparisons {
                 || (testsBits(comparison) && singleBit(comparison.source(1)) < 0)) {
             return false;
         }
-        branchOnZero(left, Aarch64Condition.of(predicate));
+        branchOnZero(left, FlagCondition.of(predicate));
         return true;
     }
 

@@ -1,13 +1,6 @@
 package dev.lathe.targets.aarch64;
 
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.MOVKW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.MOVKX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.MOVWi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.MOVWn;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.MOVWz;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.MOVXi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.MOVXn;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.MOVXz;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.mir.Opcode;
 import dev.lathe.object.Output;

@@ -1,10 +1,6 @@
 package dev.lathe.targets.aarch64;
 
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.BRK;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.NOP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.TABLE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.UNSCALED;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VMOV;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.emit.assembler.Assembler;
 import dev.lathe.emit.assembler.AssemblyScanner;
@@ -46,13 +42,9 @@ final class Aarch64Emitter extends CpuEmitter {
         }
         int count = row.operands().size();
         boolean refers = count > 0 && Operand.isSymbol(instruction.operand(count - 1));
-        long[] operands = new long[refers ? count - 1 : count];
-        for (int index = 0; index < operands.length; index++) {
-            boolean isRegister = Operand.isRegister(instruction.operand(index));
-            operands[index] = isRegister ? instruction.register(index) : instruction.immediate(index);
-        }
+        long[] operands = values(instruction, refers ? count - 1 : count);
         if (refers) {
-            Aarch64Code.write(output, Aarch64Sequences.expression(instruction, count - 1), row, operands);
+            Aarch64Code.write(output, expression(instruction, count - 1), row, operands);
             return;
         }
         Opcode unscaled = TABLE.twin(row, UNSCALED);
@@ -107,12 +99,9 @@ final class Aarch64Emitter extends CpuEmitter {
     /** Any function may ask for these extensions, so the assembler is told to accept them. */
     @Override
     public void startText(TextOutput output) {
-        for (Aarch64Features.Extension extension : Aarch64Features.Extension.values()) {
-            output.text()
-                    .append("\t.arch_extension ")
-                    .append(extension.spelling())
-                    .append('\n');
-        }
+        for (String extension : Aarch64Features.EXTENSIONS) {
+output.text().append("\t.arch_extension ").append(extension).append('\n');
+}
     }
 
     @Override
@@ -143,9 +132,6 @@ final class Aarch64Emitter extends CpuEmitter {
 
     @Override
     public void addNops(ByteList code, int count) {
-        code.addRepeated(0, count % Aarch64Code.BYTES);
-        for (int left = count / Aarch64Code.BYTES; left > 0; left--) {
-            code.add(Aarch64Code.encode(NOP), Aarch64Code.BYTES);
-        }
+        addRepeated(code, count, Aarch64Code.encode(NOP), Aarch64Code.BYTES);
     }
 }

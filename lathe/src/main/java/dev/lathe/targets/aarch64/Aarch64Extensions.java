@@ -1,20 +1,6 @@
 package dev.lathe.targets.aarch64;
 
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ANDWi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CONSTANT_W;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CSETW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDRB;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDRB_W;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDRB_X;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDRH;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDRH_W;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDRH_X;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LSRWi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LSRXi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.MOVWr;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.UBFXW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.UBFXX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.UMOVW;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Opcode;

@@ -1,20 +1,10 @@
 package dev.lathe.targets.aarch64;
 
+import dev.lathe.mir.ConditionFlags;
+import dev.lathe.target.FlagCondition;
 import static dev.lathe.mir.Operand.immediate;
-import static dev.lathe.targets.aarch64.Aarch64Formats.EQ;
-import static dev.lathe.targets.aarch64.Aarch64Formats.HS;
-import static dev.lathe.targets.aarch64.Aarch64Formats.LO;
-import static dev.lathe.targets.aarch64.Aarch64Formats.MI;
-import static dev.lathe.targets.aarch64.Aarch64Formats.NE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.BRANCH;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.BRANCH_ZERO_W;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CMPWi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CMPWr;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CMPXi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.COMPARES;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CSETW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FLAGGED;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.TABLE;
+import static dev.lathe.targets.aarch64.Aarch64Formats.*;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
@@ -80,7 +70,7 @@ final class Aarch64FlagReuse extends FlagReuse {
 
     /** The condition under which a boolean is as a reader's last operand asks: zero, or not. */
     private static int asked(Instruction reader, int condition) {
-        return conditionOf(reader) == NE ? condition : Aarch64Condition.inverse(condition);
+        return conditionOf(reader) == NE ? condition : FlagCondition.inverse(condition);
     }
 
     /** Whether a comparison's readers can do with the flags that gave the boolean. If so, they are adapted. */
@@ -89,10 +79,13 @@ final class Aarch64FlagReuse extends FlagReuse {
         boolean testsValue = row == CMPWi && comparison.operand(0) == value;
         boolean negatesValue =
                 row == CMPWr && comparison.operand(1) == value && Operand.isPhysical(comparison.operand(0));
-        List<Instruction> readers = testsValue || negatesValue ? readersOf(comparison) : List.of();
+        List<Instruction> readers = testsValue || negatesValue ? ConditionFlags.readersOf(comparison) : null;
+if (readers == null) {
+return false;
+}
         if (negatesValue || (testsValue && comparison.immediate(1) == 1)) {
             // A reader without a condition takes only the carry.
-            return condition == (negatesValue ? LO : HS) && allAsk(readers, Aarch64Condition.NONE);
+            return condition == (negatesValue ? LO : HS) && allAsk(readers, FlagCondition.NONE);
         }
         if (!testsValue || comparison.immediate(1) != 0 || !allAsk(readers, NE)) {
             return false;
@@ -103,22 +96,6 @@ final class Aarch64FlagReuse extends FlagReuse {
         return true;
     }
 
-    /** Empty if they lie too far to be found. */
-    private static List<Instruction> readersOf(Instruction comparison) {
-        List<Instruction> readers = new ArrayList<>();
-        int distance = 0;
-        for (Instruction later = comparison.next(); later != null; later = later.next()) {
-            if (later.has(Property.READS_FLAGS)) {
-                readers.add(later);
-            }
-            if (later.has(Property.WRITES_FLAGS | Property.CALLS)) {
-                break;
-            } else if (++distance > 2 * WINDOW) {
-                return List.of();
-            }
-        }
-        return readers;
-    }
 
     /** Whether there are readers, and each asks for this condition, which is odd, or for its opposite. */
     private static boolean allAsk(List<Instruction> readers, int condition) {
@@ -141,10 +118,8 @@ final class Aarch64FlagReuse extends FlagReuse {
 
     /** The condition that a row has as its last operand, if any. */
     private static int conditionOf(Instruction reader) {
-        int last = reader.opcode().operands().size() - 1;
-        return reader.opcode().operands().get(last).name().equals("cond")
-                ? (int) reader.immediate(last)
-                : Aarch64Condition.NONE;
+        int index = ConditionFlags.conditionIndex(reader);
+return index < 0 ? FlagCondition.NONE : (int) reader.immediate(index);
     }
 
     @Override
@@ -182,7 +157,6 @@ final class Aarch64FlagReuse extends FlagReuse {
 
     @Override
     protected boolean asksZeroOrSign(Instruction reader) {
-        int condition = conditionOf(reader) & ~1;
-        return condition == EQ || condition == MI;
+        return FlagCondition.isZeroOrSign(conditionOf(reader));
     }
 }

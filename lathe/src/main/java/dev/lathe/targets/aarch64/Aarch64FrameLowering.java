@@ -1,23 +1,17 @@
 package dev.lathe.targets.aarch64;
 
-import static dev.lathe.targets.aarch64.Aarch64Registers.SP;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X17;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X19;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X29;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X30;
-import static dev.lathe.targets.aarch64.Aarch64Registers.ZR;
+import static dev.lathe.targets.aarch64.Aarch64Registers.*;
 
 import dev.lathe.diagnostic.InvalidInputException;
 import dev.lathe.frame.CpuFrameLowering;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.FrameObject;
-import dev.lathe.mir.InstructionFlags;
+import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.RegisterSet;
 import dev.lathe.target.FrameLowering;
-import dev.lathe.target.NumberAttributes;
 import dev.lathe.target.PassContext;
 import java.util.Locale;
 
@@ -33,7 +27,11 @@ final class Aarch64FrameLowering extends CpuFrameLowering {
     static final RegisterSet ALWAYS_RESERVED = RegisterSet.of(SCRATCH, X30, SP, ZR);
 
     Aarch64FrameLowering(RegisterSet reservedByUser) {
-        super(STACK_ALIGNMENT, ALWAYS_RESERVED.union(reservedByUser), FRAME_POINTER, BASE_POINTER);
+        super(
+                STACK_ALIGNMENT,
+                ALWAYS_RESERVED.union(reservedByUser),
+                new Pointers(SP, FRAME_POINTER, BASE_POINTER),
+                new Places(0, Long.BYTES, Aarch64VariadicArguments.LIST_BYTES));
     }
 
     @Override
@@ -47,16 +45,30 @@ final class Aarch64FrameLowering extends CpuFrameLowering {
     }
 
     @Override
-    public void setStackPointer(Builder builder, int value) {
-        builder.emit(Aarch64Opcodes.MOVXsp, Operand.physical(SP), Operand.use(value))
-                .setFlags(InstructionFlags.PINNED);
+    public Jumps jumps() {
+        return new Jumps(Aarch64Opcodes.RESUME_POINT, Aarch64Opcodes.LONG_JUMP);
+    }
+
+    @Override
+    protected Instruction move(Builder builder, long destination, long source) {
+        return builder.emit(Aarch64Opcodes.MOVXsp, destination, source);
+    }
+
+    @Override
+    public int threadPointer(Builder builder, MachineType type) {
+        return builder.value(Aarch64Opcodes.THREAD_POINTER, type);
+    }
+
+    @Override
+    public int reference(Builder builder, MachineType type, long symbol) {
+        return builder.value(Aarch64Opcodes.ADDRESS, type, symbol);
     }
 
     @Override
     public int loadStackGuard(Builder builder) {
         MachineFunction function = builder.function();
         if (!function.attributes().value("stack-protector-guard").equals("sysreg")) {
-            return loadGlobalGuard(builder, MachineType.I64);
+            return loadUsualGuard(builder, MachineType.I64);
         }
         String name = function.attributes().value("stack-protector-guard-reg");
         int register = Aarch64SystemRegisters.named(name.toLowerCase(Locale.ROOT));
@@ -65,7 +77,6 @@ final class Aarch64FrameLowering extends CpuFrameLowering {
                     null, "the stack guard cannot be found from '" + name + "', which is no system register");
         }
         int base = builder.value(Aarch64Opcodes.MRS, MachineType.pointer(0, Long.SIZE), Operand.immediate(register));
-        long offset = NumberAttributes.value(function, "stack-protector-guard-offset", 0);
-        return loadGuard(builder, MachineType.I64, builder.offset(base, offset));
+        return loadGuardBeside(builder, MachineType.I64, base);
     }
 }

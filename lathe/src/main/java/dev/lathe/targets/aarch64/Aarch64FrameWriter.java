@@ -6,25 +6,8 @@ import static dev.lathe.targets.aarch64.Aarch64FrameLowering.BASE_POINTER;
 import static dev.lathe.targets.aarch64.Aarch64FrameLowering.FRAME_POINTER;
 import static dev.lathe.targets.aarch64.Aarch64FrameLowering.SCRATCH;
 import static dev.lathe.targets.aarch64.Aarch64FrameLowering.STACK_ALIGNMENT;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDXh;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDXi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDXsp;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ANDXi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.AUTIASP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CONSTANT_X;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDRX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LONG_JUMP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.MOVXsp;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.PACIASP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.PROBE_LOOP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.RESUME_POINT;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.SUBXh;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.SUBXi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.SUBXsp;
-import static dev.lathe.targets.aarch64.Aarch64Registers.SP;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X16;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X30;
-import static dev.lathe.targets.aarch64.Aarch64Registers.ZR;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
+import static dev.lathe.targets.aarch64.Aarch64Registers.*;
 
 import dev.lathe.frame.CpuFrameLowering;
 import dev.lathe.frame.LinkedFrameWriter;
@@ -32,7 +15,6 @@ import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Property;
-import dev.lathe.mir.RegisterSet;
 import dev.lathe.mir.UnwindState;
 import dev.lathe.schedule.AccessIndexing;
 import dev.lathe.support.Bits;
@@ -58,8 +40,6 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class Aarch64FrameWriter extends LinkedFrameWriter {
-    private static final Machine MACHINE = new Machine(SP, FRAME_POINTER, BASE_POINTER, RESUME_POINT, LONG_JUMP);
-    private static final UnwindState AT_ENTRY = new UnwindState(SP, 0, List.of());
 
     /** How much untouched stack a callee may assume above its own, where stacks are probed. */
     private static final int UNPROBED_LIMIT = 1024;
@@ -76,11 +56,8 @@ final class Aarch64FrameWriter extends LinkedFrameWriter {
 
     private final long size;
 
-    /** How the frame is found once the registers are saved. */
-    private UnwindState afterSaving = AT_ENTRY;
-
     Aarch64FrameWriter(PassContext context, FrameLowering.Contents contents) {
-        super(context, contents, MACHINE);
+        super(context, contents);
         IntList registers = isNaked ? new IntList() : registersToSave(contents);
         saved = new Aarch64SavedRegisters(function, registers);
         bare = new UnwindState(
@@ -101,19 +78,13 @@ final class Aarch64FrameWriter extends LinkedFrameWriter {
         }
         if (demands.hasFramePointer()
                 || contents.calls()
-                || (contents.hasAssembly() && assemblyDestroys(X30, Aarch64AssemblyConstraints::registerOf))) {
+                || (contents.hasAssembly() && assemblyDestroys(X30, Aarch64Parser::registerNamed))) {
             registers.add(X30);
         }
-        RegisterSet others =
-                demands.hasBasePointer() ? contents.saved().union(RegisterSet.of(BASE_POINTER)) : contents.saved();
-        if (contents.calls() && Aarch64CallingConventions.keepsWholeVectors(function)) {
-            others = others.union(Aarch64CallingConventions.HALF_PRESERVED);
-        }
-        for (int register : others.toArray()) {
-            if (!registers.contains(register)) {
-                registers.add(register);
-            }
-        }
+        boolean losesHalves = contents.calls() && Aarch64CallingConventions.keepsWholeVectors(function);
+        addSaved(
+                registers,
+                losesHalves ? contents.saved().union(Aarch64CallingConventions.HALF_PRESERVED) : contents.saved());
         return registers;
     }
 
@@ -173,10 +144,10 @@ final class Aarch64FrameWriter extends LinkedFrameWriter {
             probing.checkInline(Objects.requireNonNull(builder.position()));
         }
         if (needsProbeLoop()) {
-            describe(add(SCRATCH, SP, top - size), afterSaving.at(SCRATCH, size));
+            describe(add(SCRATCH, SP, top - size), SCRATCH, size);
             realign(SCRATCH);
             builder.emit(CONSTANT_X, physical(X16), immediate(probing.interval()));
-            describe(builder.emit(PROBE_LOOP), afterSaving.at(SP, size));
+            describe(builder.emit(PROBE_LOOP), SP, size);
         } else if (demands.realigns()) {
             add(SCRATCH, SP, top - size);
             realign(SP);
@@ -194,12 +165,6 @@ final class Aarch64FrameWriter extends LinkedFrameWriter {
     private void realign(int destination) {
         if (demands.realigns()) {
             builder.emit(ANDXi, physical(destination), physical(SCRATCH), immediate(-demands.alignment()));
-        }
-    }
-
-    private void describe(Instruction instruction, UnwindState state) {
-        if (!demands.hasFramePointer()) {
-            instruction.setAttachment(state);
         }
     }
 
@@ -243,7 +208,7 @@ final class Aarch64FrameWriter extends LinkedFrameWriter {
         }
         moveStack(bare, depth, endDepth);
         if (bare.isSigned()) {
-            builder.emit(AUTIASP).setAttachment(AT_ENTRY);
+            builder.emit(AUTIASP).setAttachment(atEntry);
         }
     }
 
@@ -299,8 +264,18 @@ final class Aarch64FrameWriter extends LinkedFrameWriter {
     }
 
     @Override
-    protected void expandLongJump(Instruction jump) {
-        Aarch64FrameIntrinsics.expandLongJump(builder, jump);
+    protected void loadWord(int destination, int base, long offset) {
+        builder.emit(LDRX, physical(destination), physical(base), immediate(offset));
+    }
+
+    @Override
+    protected void jumpThrough(int register) {
+        builder.emit(TAIL_BR, physical(register));
+    }
+
+    @Override
+    protected int[] spareRegisters() {
+        return new int[] {X30, SCRATCH};
     }
 
     @Override

@@ -1,27 +1,9 @@
 package dev.lathe.targets.aarch64;
 
-import static dev.lathe.targets.aarch64.Aarch64Formats.BARRIER;
-import static dev.lathe.targets.aarch64.Aarch64Formats.BYTE_MASK;
-import static dev.lathe.targets.aarch64.Aarch64Formats.CONDITION;
-import static dev.lathe.targets.aarch64.Aarch64Formats.EXTENSION;
-import static dev.lathe.targets.aarch64.Aarch64Formats.EXTRACTED;
-import static dev.lathe.targets.aarch64.Aarch64Formats.FLOAT;
-import static dev.lathe.targets.aarch64.Aarch64Formats.HALFWORD;
-import static dev.lathe.targets.aarch64.Aarch64Formats.HIGH;
-import static dev.lathe.targets.aarch64.Aarch64Formats.INDEX;
-import static dev.lathe.targets.aarch64.Aarch64Formats.INSERTED;
-import static dev.lathe.targets.aarch64.Aarch64Formats.INVERTED;
-import static dev.lathe.targets.aarch64.Aarch64Formats.LANE_BYTE;
-import static dev.lathe.targets.aarch64.Aarch64Formats.LOGICAL;
-import static dev.lathe.targets.aarch64.Aarch64Formats.MOVED;
-import static dev.lathe.targets.aarch64.Aarch64Formats.MOVED_NOT;
-import static dev.lathe.targets.aarch64.Aarch64Formats.OFFSET;
-import static dev.lathe.targets.aarch64.Aarch64Formats.PREFETCH;
-import static dev.lathe.targets.aarch64.Aarch64Formats.ROTATION;
-import static dev.lathe.targets.aarch64.Aarch64Formats.SHIFT;
-import static dev.lathe.targets.aarch64.Aarch64Formats.SIGNED_OFFSET;
-import static dev.lathe.targets.aarch64.Aarch64Formats.SYSTEM;
-import static dev.lathe.targets.aarch64.Aarch64Formats.UNSIGNED;
+import dev.lathe.target.ByteFloats;
+import dev.lathe.target.FlagCondition;
+import dev.lathe.emit.assembler.RowParser;
+import static dev.lathe.targets.aarch64.Aarch64Formats.*;
 
 import dev.lathe.emit.assembler.Assembler;
 import dev.lathe.emit.assembler.AssemblyScanner;
@@ -63,8 +45,8 @@ final class Aarch64ImmediateReader {
                 name(Aarch64Syntax.EXTENSIONS) << 3 | (scanner.atStatementEnd() ? 0 : bounded(number(), 3));
             case INDEX -> index(kind);
             case EXTRACTED, INSERTED -> bitField();
-            case CONDITION, INVERTED -> Aarch64Condition.named(word());
-            case FLOAT -> Aarch64Immediates.floatField(decimal());
+            case CONDITION, INVERTED -> FlagCondition.named(word());
+            case FLOAT -> ByteFloats.encode(decimal());
             case BYTE_MASK -> Aarch64Immediates.byteMask(number());
             case BARRIER -> atName() ? name(Aarch64Syntax.BARRIERS) : number();
             case PREFETCH -> atName() ? prefetch(word()) : number();
@@ -165,15 +147,9 @@ final class Aarch64ImmediateReader {
     }
 
     private double decimal() {
-        scanner.accept('#');
-        String text = (scanner.accept('-') ? "-" : "") + word();
-        if (text.endsWith("e")) {
-            text += (scanner.accept('-') ? "-" : scanner.accept('+') ? "+" : "") + word();
-        }
-        boolean isNumber = text.matches("-?\\d+(\\.\\d*)?(e[-+]?\\d+)?");
-        require(isNumber);
-        return isNumber ? Double.parseDouble(text) : 0;
-    }
+scanner.accept('#');
+return RowParser.decimal(scanner);
+}
 
     private static long prefetch(String name) {
         for (int operation = 0; operation < PREFETCH_OPERATIONS; operation++) {

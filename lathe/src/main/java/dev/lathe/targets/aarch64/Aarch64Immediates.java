@@ -1,40 +1,7 @@
 package dev.lathe.targets.aarch64;
 
-import static dev.lathe.targets.aarch64.Aarch64Formats.BARRIER;
-import static dev.lathe.targets.aarch64.Aarch64Formats.BYTE_MASK;
-import static dev.lathe.targets.aarch64.Aarch64Formats.CONDITION;
-import static dev.lathe.targets.aarch64.Aarch64Formats.EXTENSION;
-import static dev.lathe.targets.aarch64.Aarch64Formats.EXTRACTED;
-import static dev.lathe.targets.aarch64.Aarch64Formats.FACTOR_LANE;
-import static dev.lathe.targets.aarch64.Aarch64Formats.FIRST_BYTE;
-import static dev.lathe.targets.aarch64.Aarch64Formats.FLOAT;
-import static dev.lathe.targets.aarch64.Aarch64Formats.HALFWORD;
-import static dev.lathe.targets.aarch64.Aarch64Formats.HIGH;
-import static dev.lathe.targets.aarch64.Aarch64Formats.INDEX;
-import static dev.lathe.targets.aarch64.Aarch64Formats.INSERTED;
-import static dev.lathe.targets.aarch64.Aarch64Formats.INVERTED;
-import static dev.lathe.targets.aarch64.Aarch64Formats.LABEL;
-import static dev.lathe.targets.aarch64.Aarch64Formats.LANE;
-import static dev.lathe.targets.aarch64.Aarch64Formats.LANE_BYTE;
-import static dev.lathe.targets.aarch64.Aarch64Formats.LANE_LEFT;
-import static dev.lathe.targets.aarch64.Aarch64Formats.LANE_RIGHT;
-import static dev.lathe.targets.aarch64.Aarch64Formats.LEFT;
-import static dev.lathe.targets.aarch64.Aarch64Formats.LIST_STEP;
-import static dev.lathe.targets.aarch64.Aarch64Formats.LOGICAL;
-import static dev.lathe.targets.aarch64.Aarch64Formats.MEMORY_LANE;
-import static dev.lathe.targets.aarch64.Aarch64Formats.MOVED;
-import static dev.lathe.targets.aarch64.Aarch64Formats.MOVED_NOT;
-import static dev.lathe.targets.aarch64.Aarch64Formats.OFFSET;
-import static dev.lathe.targets.aarch64.Aarch64Formats.PAGE;
-import static dev.lathe.targets.aarch64.Aarch64Formats.PREFETCH;
-import static dev.lathe.targets.aarch64.Aarch64Formats.ROTATION;
-import static dev.lathe.targets.aarch64.Aarch64Formats.SHAPES;
-import static dev.lathe.targets.aarch64.Aarch64Formats.SHIFT;
-import static dev.lathe.targets.aarch64.Aarch64Formats.SIGNED;
-import static dev.lathe.targets.aarch64.Aarch64Formats.SIGNED_OFFSET;
-import static dev.lathe.targets.aarch64.Aarch64Formats.SOURCE_LANE;
-import static dev.lathe.targets.aarch64.Aarch64Formats.SYSTEM;
-import static dev.lathe.targets.aarch64.Aarch64Formats.UNSIGNED;
+import dev.lathe.target.FlagCondition;
+import static dev.lathe.targets.aarch64.Aarch64Formats.*;
 
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Opcode;
@@ -74,8 +41,8 @@ final class Aarch64Immediates {
             case INDEX -> below(value, 4) == UNFIT ? UNFIT : value;
             case LEFT -> below(value, bits) == UNFIT ? UNFIT : (-value & (bits - 1)) << 6 | (bits - 1 - value);
             case EXTRACTED, INSERTED -> bitFieldOf(kind, value >> Byte.SIZE, value & 0xFF);
-            case CONDITION -> Aarch64Condition.isValid(value) ? value : UNFIT;
-            case INVERTED -> Aarch64Condition.isValid(value) ? Aarch64Condition.inverse((int) value) : UNFIT;
+            case CONDITION -> FlagCondition.isTest(value) ? value : UNFIT;
+            case INVERTED -> FlagCondition.isTest(value) ? FlagCondition.inverse((int) value) : UNFIT;
             case FLOAT, BYTE_MASK -> below(value, 1 << Byte.SIZE);
             case BARRIER -> below(value, 16);
             case PREFETCH -> below(value, 32);
@@ -163,18 +130,7 @@ final class Aarch64Immediates {
                 : UNFIT;
     }
 
-    /** The number that the eight bits of a float immediate stand for. */
-    static double floatOf(long field) {
-        int exponent = (int) ((field >> 4 & 7) ^ 4) - 3;
-        double magnitude = Math.scalb((16 + (field & 15)) / 16.0, exponent);
-        return (field & 0x80) == 0 ? magnitude : -magnitude;
-    }
 
-    static long floatField(double value) {
-        long bits = Double.doubleToRawLongBits(value);
-        long field = (bits >>> 63) << 7 | (bits >> 48 & 0x7F);
-        return floatOf(field) == value ? field : UNFIT;
-    }
 
     /** The 64 bits that a mask of bytes stands for. */
     static long bytesOf(long mask) {

@@ -1,5 +1,6 @@
 package dev.lathe.targets.aarch64;
 
+import dev.lathe.target.FlagCondition;
 import dev.lathe.emit.assembler.Assembler;
 import dev.lathe.emit.assembler.InlineStatement;
 import dev.lathe.emit.assembler.MachineParser;
@@ -22,7 +23,7 @@ final class Aarch64InlineAssembly extends InlineStatement {
         emitText();
         for (Argument argument : assembly.arguments()) {
             int condition = Aarch64AssemblyConstraints.conditionOf(argument.code());
-            if (condition != Aarch64Condition.NONE && argument.isOutput()) {
+            if (condition != FlagCondition.NONE && argument.isOutput()) {
                 Aarch64Code.write(output, Aarch64Opcodes.CSETW, instruction.register(argument.operand()), condition);
             }
         }

@@ -1,45 +1,11 @@
 package dev.lathe.targets.aarch64;
 
+import org.jspecify.annotations.Nullable;
 import static dev.lathe.mir.MachineType.I16;
 import static dev.lathe.mir.Operand.define;
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.use;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FMOVDX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FMOVSW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FMOVWS;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FMOVXD;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LD1R;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LD1_LANE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.MOV_LANE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ST1_LANE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.UMOVW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.UMOVX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VADDP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VADDV;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VCMLTz;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VCNT;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VDUPW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VDUPX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VDUP_LANE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VEXT;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VFADDP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VFMAXNMP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VFMAXP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VFMINNMP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VFMINP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VINSW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VINSX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VINS_LANE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VSMAXP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VSMAXV;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VSMINP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VSMINV;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VUADDLP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VUMAXP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VUMAXV;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VUMINP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VUMINV;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VZIP1;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.ir.Ordering;
 import dev.lathe.mir.Builder;
@@ -160,45 +126,22 @@ final class Aarch64Lanes {
         return result;
     }
 
-    /** The root's result: all lanes combined by an operation. */
-    int reduce(int vector, Operation operation) {
-        MachineType type = registers.type(vector);
-        long shape = immediate(Aarch64Shapes.of(type));
-        int combined = vector;
-        if (type.isInteger() && type.lanes() > 2) {
-            combined = selector.target(acrossLanes(operation), type, use(vector), shape);
-        } else {
-            for (int count = type.lanes(); count > 1; count /= 2) {
-                combined = selector.target(pairwise(operation), type, use(combined), use(combined), shape);
-            }
-        }
-        return extract(combined, type, 0);
-    }
+    /** The root's result: all lanes combined, by one instruction if there is one for so many, and else pair by pair. */
+int reduce(int vector, @Nullable Opcode acrossLanes, Opcode pairwise) {
+MachineType type = registers.type(vector);
+long shape = immediate(Aarch64Shapes.of(type));
+int combined = vector;
+if (acrossLanes != null && type.lanes() > 2) {
+combined = selector.target(acrossLanes, type, use(vector), shape);
+} else {
+for (int count = type.lanes(); count > 1; count /= 2) {
+combined = selector.target(pairwise, type, use(combined), use(combined), shape);
+}
+}
+return extract(combined, type, 0);
+}
 
-    private static Opcode acrossLanes(Operation operation) {
-        return switch (operation) {
-            case SIGNED_MINIMUM -> VSMINV;
-            case SIGNED_MAXIMUM -> VSMAXV;
-            case UNSIGNED_MINIMUM -> VUMINV;
-            case UNSIGNED_MAXIMUM -> VUMAXV;
-            default -> VADDV;
-        };
-    }
 
-    private static Opcode pairwise(Operation operation) {
-        return switch (operation) {
-            case SIGNED_MINIMUM -> VSMINP;
-            case SIGNED_MAXIMUM -> VSMAXP;
-            case UNSIGNED_MINIMUM -> VUMINP;
-            case UNSIGNED_MAXIMUM -> VUMAXP;
-            case FLOAT_ADD -> VFADDP;
-            case MIN_NUMBER -> VFMINNMP;
-            case MAX_NUMBER -> VFMAXNMP;
-            case MINIMUM -> VFMINP;
-            case MAXIMUM -> VFMAXP;
-            default -> VADDP;
-        };
-    }
 
     /** Each negative lane keeps the bit that stands for it, and the lanes are added. Sixteen bytes are added in pairs. */
     int signBits(int vector) {
@@ -215,7 +158,7 @@ final class Aarch64Lanes {
             int upper = selector.target(VEXT, type, use(bits), use(bits), immediate(Long.BYTES), bytes);
             bits = selector.target(VZIP1, I16.withLanes(Byte.SIZE), use(bits), use(upper), bytes);
         }
-        return reduce(bits, Operation.ADD);
+        return reduce(bits, VADDV, VADDP);
     }
 
     /** Counts the ones of each byte, and adds neighbours until the lanes are as wide as they were. */

@@ -1,10 +1,6 @@
 package dev.lathe.targets.aarch64;
 
-import static dev.lathe.targets.aarch64.Aarch64Formats.HIGH;
-import static dev.lathe.targets.aarch64.Aarch64Formats.LABEL;
-import static dev.lathe.targets.aarch64.Aarch64Formats.OFFSET;
-import static dev.lathe.targets.aarch64.Aarch64Formats.PAGE;
-import static dev.lathe.targets.aarch64.Aarch64Formats.UNSIGNED;
+import static dev.lathe.targets.aarch64.Aarch64Formats.*;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.TABLE;
 
 import dev.lathe.emit.assembler.Assembler;

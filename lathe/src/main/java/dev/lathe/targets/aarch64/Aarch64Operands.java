@@ -3,12 +3,7 @@ package dev.lathe.targets.aarch64;
 import static dev.lathe.mir.MachineType.I32;
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.use;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.EXTENDED;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.HIGH;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.IMMEDIATE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.NEGATED;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.SHIFTED;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.TABLE;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Opcode;

@@ -1,73 +1,23 @@
 package dev.lathe.targets.aarch64;
 
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.TABLE;
-
 import dev.lathe.emit.assembler.Assembler;
-import dev.lathe.emit.assembler.MachineParser;
-import dev.lathe.emit.assembler.TemplateMatcher;
-import dev.lathe.mir.Operand;
-import dev.lathe.object.Expression;
 import java.util.Locale;
-
+import dev.lathe.mir.Operand;
+import dev.lathe.emit.assembler.RowParser;
+import dev.lathe.emit.assembler.TemplateMatcher;
 /** AArch64's part of the assembler. */
-final class Aarch64Parser implements MachineParser {
-    private static final TemplateMatcher MATCHER = new TemplateMatcher(TABLE, Aarch64Templates.ALL);
-
-    private final Assembler assembler;
+final class Aarch64Parser extends RowParser {
+    private static final TemplateMatcher MATCHER = new TemplateMatcher(Aarch64Opcodes.TABLE, Aarch64Templates.ALL);
 
     Aarch64Parser(Assembler assembler) {
-        this.assembler = assembler;
+        super(assembler, Aarch64Registers.FILE, Aarch64Parser::registerNamed);
     }
 
     @Override
     public void instruction(String mnemonic, int start) {
         Aarch64OperandReader reader = new Aarch64OperandReader(assembler);
-        MATCHER.match(assembler.scanner(), mnemonic, start, reader);
+        MATCHER.match(scanner, mnemonic, start, reader);
         reader.write(start);
-    }
-
-    /** Every instruction that the table has is accepted, so the choice of a processor is read and has no effect. */
-    @Override
-    public boolean directive(String name) {
-        switch (name) {
-            case ".inst", ".word" -> values(Integer.BYTES);
-            case ".xword", ".dword" -> values(Long.BYTES);
-            case ".hword" -> values(Short.BYTES);
-            case ".align" ->
-                assembler
-                        .output()
-                        .align(1L << Math.clamp(assembler.expressions().constant(), 0, Short.SIZE));
-            case ".arch", ".arch_extension", ".cpu" -> {
-                do {
-                    assembler.scanner().word();
-                } while (assembler.scanner().accept('-') || assembler.scanner().accept('+'));
-            }
-            default -> {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private void values(int size) {
-        do {
-            Expression value = assembler.expressions().expression();
-            if (value.isConstant()) {
-                assembler.output().integer(value.addend(), size);
-            } else {
-                assembler.output().value(value, size);
-            }
-        } while (assembler.scanner().accept(','));
-    }
-
-    @Override
-    public int dwarfRegister() {
-        int start = assembler.scanner().mark();
-        int register = registerNamed(assembler.scanner().word());
-        if (register == Operand.NO_REGISTER || register == Aarch64Registers.ZR) {
-            throw assembler.scanner().errorAt(start, "expected a register");
-        }
-        return Aarch64Registers.FILE.register(register).dwarfNumber();
     }
 
     /** The register that a name means, whatever size or arrangement it gives; or none. */

@@ -120,9 +120,4 @@ record Aarch64Reference(Expression value, String operator, int relocation) {
         };
     }
 
-    /** Adds an instruction that the linker completes. */
-    void addTo(ObjectOutput output, int word) {
-        output.fixup(FixupKind.inInstruction(Integer.BYTES, relocation), value);
-        output.code().set(output.code().size() - Integer.BYTES, word, Integer.BYTES);
-    }
 }

@@ -4,14 +4,7 @@ import static dev.lathe.mir.MachineType.I64;
 import static dev.lathe.mir.MachineType.integer;
 import static dev.lathe.mir.Operand.define;
 import static dev.lathe.mir.Operand.use;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDRESS;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.B;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.BL;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.BLR;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.BR;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.SHIFTED;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.TABLE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.TAIL_BR;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.analysis.Loops;
 import dev.lathe.mir.CallSite;
@@ -72,10 +65,7 @@ abstract class Aarch64Selector extends SelectionRules {
     /** Makes exactly this row. A constant zero becomes the zero register where the row has one. */
     Instruction emit(Opcode row, long... sources) {
         for (int index = 0; index < row.operands().size() && !row.has(Property.CALLS); index++) {
-            if (Operand.isVirtualUse(sources[index])
-                    && registers.isConstant(Operand.register(sources[index]), 0)
-                    && TABLE.kind(row, index).codec() == Aarch64Formats.GENERAL
-                    && Operand.constraint(row.operands().get(index).role()) == Operand.Constraint.REGISTER) {
+            if (isPlainZero(row, sources, index) && TABLE.kind(row, index).codec() == Aarch64Formats.GENERAL) {
                 sources[index] = Operand.physical(Aarch64Registers.ZR);
             }
         }
@@ -88,7 +78,7 @@ abstract class Aarch64Selector extends SelectionRules {
     private void checkIntrinsic(Opcode row, long[] sources) {
         String name = root().symbol(0).name();
         for (String feature : TABLE.features(row)) {
-            if (!features.has(Aarch64Features.Extension.valueOf(feature))) {
+            if (!features.has(feature.toLowerCase(Locale.ROOT))) {
                 throw root().unsupported("'" + name + "' needs the feature " + feature.toLowerCase(Locale.ROOT));
             }
         }
@@ -201,20 +191,13 @@ abstract class Aarch64Selector extends SelectionRules {
         makesCalls = true;
         Instruction callee = root().source(0);
         boolean avoidsStub = root().attachment(CallSite.class).attributes().has("nonlazybind");
-        if (directCallee() != null && (!avoidsStub || callee.symbol(1).direct())) {
-            replaceRoot(BL, 1, callee.operand(1));
-        } else {
-            replaceRoot(BLR, 1, root().operand(0));
-        }
+        if (avoidsStub && directCallee() != null && !callee.symbol(1).direct()) {
+replaceRoot(BLR, 1, root().operand(0));
+} else {
+transfer(BL, BLR);
+}
     }
 
-    void tailCall() {
-        Instruction callee = root().source(0);
-        replaceRoot(
-                directCallee() != null ? B : TAIL_BR,
-                1,
-                directCallee() != null ? callee.operand(1) : root().operand(0));
-    }
 
     void jumpTable(int index, long label) {
         int table = target(ADDRESS, I64, label);

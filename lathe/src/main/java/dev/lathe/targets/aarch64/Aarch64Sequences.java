@@ -1,41 +1,10 @@
 package dev.lathe.targets.aarch64;
 
+import static dev.lathe.target.CpuEmitter.expression;
 import static dev.lathe.targets.aarch64.Aarch64Code.write;
 import static dev.lathe.targets.aarch64.Aarch64FrameLowering.SCRATCH;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDRESS;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDXi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADRP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.BLR;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CMPXsp;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.COMPILER_BARRIER;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CONSTANT_W;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.CONSTANT_X;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.DESCRIPTOR_CALL;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FLOAT_CONSTANT;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FMOVDX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FMOVSW;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDRD;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDRQ;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LDRX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LITERAL;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.MOVXr;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.MOVXsp;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.PROBE_LOOP;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.STRIP_SIGNATURE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.STRX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.SUBXsp;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.TABLE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VBIF;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VBIT;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VBSL;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VMOV;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VSELECT;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.XPACLRI;
-import static dev.lathe.targets.aarch64.Aarch64Registers.SP;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X0;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X16;
-import static dev.lathe.targets.aarch64.Aarch64Registers.X30;
-import static dev.lathe.targets.aarch64.Aarch64Registers.ZR;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
+import static dev.lathe.targets.aarch64.Aarch64Registers.*;
 
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Opcode;
@@ -92,10 +61,6 @@ final class Aarch64Sequences {
         }
     }
 
-    static Expression expression(Instruction instruction, int index) {
-        long operand = instruction.operand(index);
-        return Expression.of(instruction.symbol(index), Operand.modifier(operand), Operand.offset(operand));
-    }
 
     /** Always two instructions. */
     static void address(int register, Expression value, Output output) {

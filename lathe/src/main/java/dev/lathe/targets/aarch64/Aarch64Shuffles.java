@@ -1,31 +1,19 @@
 package dev.lathe.targets.aarch64;
 
-import static dev.lathe.mir.MachineType.I8;
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.Instruction;
+import java.util.function.IntUnaryOperator;
+import dev.lathe.mir.MachineType;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operation;
+import dev.lathe.select.ShuffleMask;
 import static dev.lathe.mir.Operand.NO_REGISTER;
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.use;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.MOV_LANE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VDUP_LANE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VEXT;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VINS_LANE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VREV16;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VREV32;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VREV64;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VTBL1;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VTBX1;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VTRN1;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VTRN2;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VUZP1;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VUZP2;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VZIP1;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VZIP2;
-
-import dev.lathe.mir.Builder;
-import dev.lathe.mir.Instruction;
-import dev.lathe.mir.MachineType;
-import dev.lathe.mir.Opcode;
-import dev.lathe.mir.Operation;
-import org.jspecify.annotations.Nullable;
+import static dev.lathe.select.ShuffleMask.ANY;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 /** Selects one shuffle: as a single permuting instruction if there is one, at any width of lane; else by a table. */
 final class Aarch64Shuffles {
@@ -37,8 +25,8 @@ final class Aarch64Shuffles {
     private int first;
     private int second;
 
-    /** Where each lane comes from, or -1. If the sources are one, all are in the first. */
-    private int[] lanes;
+    /** If the sources are one, all its lanes are in the first. */
+    private ShuffleMask mask;
 
     Aarch64Shuffles(Aarch64Selector selector, Builder builder) {
         this.selector = selector;
@@ -47,10 +35,7 @@ final class Aarch64Shuffles {
         type = shuffle.type(0);
         first = shuffle.register(1);
         second = shuffle.register(2);
-        lanes = new int[type.lanes()];
-        for (int lane = 0; lane < lanes.length; lane++) {
-            lanes[lane] = (int) shuffle.immediate(3 + lane);
-        }
+        mask = ShuffleMask.of(shuffle);
     }
 
     /** Whether an instruction takes the upper half of a 128-bit vector. */
@@ -62,7 +47,7 @@ final class Aarch64Shuffles {
 
     int select() {
         if (builder.type(first).bits() > type.bits()) {
-            return lanes[0] == 0
+            return mask.at(0) == 0
                     ? selector.lowBitsOf(first)
                     : make(MOV_LANE, use(first), immediate(1), immediate(Aarch64Shapes.TWO_DOUBLES));
         } else if (builder.type(first).bits() < type.bits()) {
@@ -87,24 +72,17 @@ final class Aarch64Shuffles {
     }
 
     private int joined() {
-        MachineType whole =
-                builder.type(first).withLanes(2 * builder.type(first).lanes());
+        MachineType whole = builder.type(first).withLanes(2 * builder.type(first).lanes());
         return selector.target(VZIP1, whole, use(first), use(second), immediate(Aarch64Shapes.TWO_DOUBLES));
     }
 
     private void dropUnusedSource() {
-        boolean usesFirst = false;
-        boolean usesSecond = false;
-        for (int lane : lanes) {
-            usesFirst |= lane >= 0 && lane < lanes.length && !isUndefined(first);
-            usesSecond |= lane >= lanes.length && !isUndefined(second);
-        }
-        if (first == second || !usesFirst || !usesSecond) {
+        boolean usesFirst = mask.usesOperand(0) && !isUndefined(first);
+        if (first == second || !usesFirst || !mask.usesOperand(1) || isUndefined(second)) {
+            int length = mask.length();
             first = usesFirst ? first : second;
             second = first;
-            for (int lane = 0; lane < lanes.length; lane++) {
-                lanes[lane] = lanes[lane] < 0 ? -1 : lanes[lane] % lanes.length;
-            }
+            mask = mask.map(lane -> lane % length);
         }
     }
 
@@ -112,31 +90,17 @@ final class Aarch64Shuffles {
         int other = first;
         first = second;
         second = other;
-        for (int lane = 0; lane < lanes.length; lane++) {
-            lanes[lane] = lanes[lane] < 0 ? -1 : lanes[lane] ^ lanes.length;
-        }
+        mask = mask.commuted();
     }
 
-    /** Takes the lanes in pairs, if each pair stays together. */
     private boolean widenLanes() {
-        if (laneBytes() == Long.BYTES || lanes.length == 2) {
-            return false;
-        }
-        int[] wider = new int[lanes.length / 2];
-        for (int lane = 0; lane < wider.length; lane++) {
-            int low = lanes[2 * lane];
-            int high = lanes[2 * lane + 1];
-            wider[lane] = Math.max(low, high) >> 1;
-            if ((low >= 0 && low != 2 * wider[lane]) || (high >= 0 && high != 2 * wider[lane] + 1)) {
-                return false;
-            }
-        }
-        lanes = wider;
-        return true;
+        ShuffleMask paired = mask.length() == 2 ? null : mask.paired();
+        mask = Objects.requireNonNullElse(paired, mask);
+        return paired != null;
     }
 
     private int laneBytes() {
-        return type.bytes() / lanes.length;
+        return type.bytes() / mask.length();
     }
 
     private long shape() {
@@ -147,49 +111,29 @@ final class Aarch64Shuffles {
         return selector.target(row, type, sources);
     }
 
-    /** The patterns that one instruction has. Each has a parameter: which half, or how far. */
-    private enum Pattern {
-        ROTATED,
-        SPREAD,
-        MIRRORED,
-        ZIPPED,
-        UNZIPPED,
-        TRANSPOSED;
-
-        int sourceOf(int lane, int count, int parameter) {
-            return switch (this) {
-                case ROTATED -> lane + parameter;
-                case SPREAD -> parameter;
-                case MIRRORED -> lane ^ parameter;
-                case ZIPPED -> lane / 2 + parameter * count / 2 + lane % 2 * count;
-                case UNZIPPED -> 2 * lane + parameter;
-                case TRANSPOSED -> (lane & ~1) + parameter + lane % 2 * count;
-            };
-        }
+    private boolean matches(IntUnaryOperator sourceOf) {
+        return mask.matches(first == second ? lane -> sourceOf.applyAsInt(lane) % mask.length() : sourceOf);
     }
 
-    private int mismatches(Pattern pattern, int parameter) {
+    /** How many lanes are not where they are in the first source. */
+    private int movedLanes() {
         int count = 0;
-        for (int lane = 0; lane < lanes.length; lane++) {
-            int source = pattern.sourceOf(lane, lanes.length, parameter);
-            count += lanes[lane] < 0 || lanes[lane] == (first == second ? source % lanes.length : source) ? 0 : 1;
+        for (int lane = 0; lane < mask.length(); lane++) {
+            count += mask.at(lane) == ANY || mask.at(lane) == lane ? 0 : 1;
         }
         return count;
     }
 
-    private boolean matches(Pattern pattern, int parameter) {
-        return mismatches(pattern, parameter) == 0;
-    }
-
     private int inOneStep() {
-        if (matches(Pattern.ROTATED, 0)) {
+        if (movedLanes() == 0) {
             return selector.lowBitsOf(first);
         }
-        for (int lane = 0; lane < lanes.length; lane++) {
-            if (matches(Pattern.SPREAD, lane)) {
-                return make(VDUP_LANE, use(first), immediate(lane), shape());
-            } else if (matches(Pattern.ROTATED, lane)) {
-                return rotated(first, second, lane * laneBytes());
+        for (int position = 0; position < mask.length(); position++) {
+            int start = position;
+            if (matches(_ -> start)) {
+                return make(VDUP_LANE, use(first), immediate(start), shape());
+            } else if (matches(lane -> start + lane)) {
+                return rotated(first, second, start * laneBytes());
             }
         }
         for (int half = 0; half < 2; half++) {
@@ -199,23 +143,27 @@ final class Aarch64Shuffles {
             }
         }
         for (int block = 2 * laneBytes(); block <= Long.BYTES; block *= 2) {
-            if (matches(Pattern.MIRRORED, block / laneBytes() - 1)) {
-                return make(
-                        block == Long.BYTES ? VREV64 : block == Integer.BYTES ? VREV32 : VREV16, use(first), shape());
+            if (isMirrored(block / laneBytes())) {
+                return make(block == Long.BYTES ? VREV64 : block == Integer.BYTES ? VREV32 : VREV16, use(first), shape());
             }
         }
-        return mismatches(Pattern.ROTATED, 0) == 1 ? byInsertions() : NO_REGISTER;
+        return movedLanes() == 1 ? byInsertions() : NO_REGISTER;
     }
 
     private @Nullable Opcode permutation(int half) {
-        if (matches(Pattern.ZIPPED, half)) {
+        int count = mask.length();
+        if (matches(lane -> lane / 2 + half * count / 2 + lane % 2 * count)) {
             return half == 0 ? VZIP1 : VZIP2;
-        } else if (matches(Pattern.UNZIPPED, half)) {
+        } else if (matches(lane -> 2 * lane + half)) {
             return half == 0 ? VUZP1 : VUZP2;
-        } else if (matches(Pattern.TRANSPOSED, half)) {
+        } else if (matches(lane -> (lane & ~1) + half + lane % 2 * count)) {
             return half == 0 ? VTRN1 : VTRN2;
         }
         return null;
+    }
+
+    private boolean isMirrored(int lanesPerBlock) {
+        return matches(lane -> lane ^ (lanesPerBlock - 1));
     }
 
     private int rotated(int low, int high, int bytes) {
@@ -223,31 +171,26 @@ final class Aarch64Shuffles {
     }
 
     private int inSeveralSteps() {
-        if (matches(Pattern.MIRRORED, lanes.length - 1)) {
+        if (isMirrored(mask.length())) {
             int halves = make(VREV64, use(first), shape());
             return rotated(halves, halves, Long.BYTES);
         }
-        int kept = mismatches(Pattern.ROTATED, 0);
+        int moved = movedLanes();
         exchangeSources();
-        if (first == second || kept < mismatches(Pattern.ROTATED, 0)) {
+        if (first == second || moved < movedLanes()) {
             exchangeSources();
         }
-        return mismatches(Pattern.ROTATED, 0) <= 2 ? byInsertions() : byTable();
+        return movedLanes() <= 2 ? byInsertions() : byTable();
     }
 
     private int byInsertions() {
         long full = immediate(Aarch64Shapes.of(laneBytes(), MachineType.I128.bytes()));
         int result = first;
-        for (int lane = 0; lane < lanes.length; lane++) {
-            if (lanes[lane] >= 0 && lanes[lane] != lane) {
-                int source = lanes[lane] < lanes.length ? first : second;
-                result = make(
-                        VINS_LANE,
-                        use(result),
-                        immediate(lane),
-                        use(source),
-                        immediate(lanes[lane] % lanes.length),
-                        full);
+        for (int lane = 0; lane < mask.length(); lane++) {
+            int from = mask.at(lane);
+            if (from != ANY && from != lane) {
+                long source = use(from < mask.length() ? first : second);
+                result = make(VINS_LANE, use(result), immediate(lane), source, immediate(from % mask.length()), full);
             }
         }
         return result;
@@ -267,11 +210,12 @@ final class Aarch64Shuffles {
 
     /** The indices of the result's bytes in a table that starts at this byte of the sources. */
     private int indices(int start) {
-        long[] indices = new long[type.bytes()];
+        ShuffleMask bytes = mask.refinedTo(type.bytes());
+        long[] indices = new long[bytes.length()];
         for (int index = 0; index < indices.length; index++) {
-            int source = lanes[index / laneBytes()] * laneBytes() + index % laneBytes() - start;
+            int source = bytes.at(index) - start;
             indices[index] = source >= 0 && source < MachineType.I128.bytes() ? source : OUT_OF_TABLE;
         }
-        return builder.vectorConstant(I8.withLanes(indices.length), indices);
+        return builder.vectorConstant(MachineType.I8.withLanes(indices.length), indices);
     }
 }

@@ -1,20 +1,12 @@
 package dev.lathe.targets.aarch64;
 
+import dev.lathe.target.ByteFloats;
 import static dev.lathe.mir.MachineType.F128;
 import static dev.lathe.mir.MachineType.F32;
 import static dev.lathe.mir.MachineType.F64;
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.targets.aarch64.Aarch64Immediates.UNFIT;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FLOAT_CONSTANT;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FMOVDi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.FMOVSi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.LITERAL;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.TABLE;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VFMOVi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VMOVI_BYTES;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VMOVI_MASK;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VMOVIi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.VMVNIi;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Literal;
@@ -61,14 +53,13 @@ final class Aarch64SimdConstants {
 
     void select() {
         boolean isScalar = type == F32 || type == F64;
-        long field = Aarch64Immediates.floatField(
-                type.scalar() == F32 ? Float.intBitsToFloat((int) low) : Double.longBitsToDouble(low));
-        if (isScalar && field != UNFIT) {
+        int field = ByteFloats.encode(type.scalar(), low);
+        if (isScalar && field != ByteFloats.NONE) {
             selector.targetForRoot(type == F32 ? FMOVSi : FMOVDi, immediate(field));
         } else if (low == high
                 && type.isFloat()
                 && type.isVector()
-                && field != UNFIT
+                && field != ByteFloats.NONE
                 && repeatsEvery(type.scalarBits())) {
             selector.targetForRoot(VFMOVi, immediate(field), immediate(Aarch64Shapes.of(type)));
         } else if (low != high || !selectRepeated()) {

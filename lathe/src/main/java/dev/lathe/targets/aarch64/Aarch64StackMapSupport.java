@@ -1,10 +1,7 @@
 package dev.lathe.targets.aarch64;
 
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.BL;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.BLR;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.MOVKX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.MOVZX;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.NOP;
+import dev.lathe.object.SymbolModifier;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 import static dev.lathe.targets.aarch64.Aarch64Registers.X16;
 
 import dev.lathe.diagnostic.UnsupportedInputException;
@@ -20,8 +17,12 @@ import dev.lathe.target.InstructionEmitter;
 import dev.lathe.target.StackMapSupport;
 
 /** A patchpoint of AArch64 brings its callee into x16, in three instructions, and calls that. */
-record Aarch64StackMapSupport(InstructionEmitter emitter) implements StackMapSupport {
+final class Aarch64StackMapSupport extends StackMapSupport {
     private static final int ADDRESS_HALFWORDS = 3;
+
+Aarch64StackMapSupport(InstructionEmitter emitter) {
+super(emitter, Aarch64Code.BYTES, RegisterSet.of(Aarch64FrameLowering.SCRATCH, Aarch64Registers.X30, Aarch64Registers.ZR));
+}
 
     /** A patch may also destroy x17 and x30, which never hold a value. */
     @Override
@@ -56,7 +57,7 @@ record Aarch64StackMapSupport(InstructionEmitter emitter) implements StackMapSup
 
     @Override
     public void writeCallSequence(Symbol callee, Output output) {
-        Aarch64Sequences.address(X16, Expression.of(callee, Aarch64Addresses.modifierFor(callee), 0), output);
+        Aarch64Sequences.address(X16, Expression.of(callee, callee.isNear() ? SymbolModifier.NONE : SymbolModifier.GOT, 0), output);
         Aarch64Code.write(output, NOP);
         Aarch64Code.write(output, BLR, X16);
     }
@@ -70,17 +71,5 @@ record Aarch64StackMapSupport(InstructionEmitter emitter) implements StackMapSup
         }
     }
 
-    @Override
-    public void addNops(ByteList code, int count) {
-        if (count % Aarch64Code.BYTES != 0) {
-            throw new UnsupportedInputException(
-                    null, "the bytes of a stack map or a patchpoint on AArch64 must be a multiple of 4");
-        }
-        emitter.addNops(code, count);
-    }
 
-    @Override
-    public RegisterSet adjustLiveOuts(RegisterSet live) {
-        return live.minus(RegisterSet.of(Aarch64FrameLowering.SCRATCH, Aarch64Registers.X30, Aarch64Registers.ZR));
-    }
 }

@@ -1,44 +1,8 @@
 package dev.lathe.targets.aarch64;
 
-import static dev.lathe.targets.aarch64.Aarch64Formats.ALWAYS_AS;
-import static dev.lathe.targets.aarch64.Aarch64Formats.ARRANGED;
-import static dev.lathe.targets.aarch64.Aarch64Formats.BARRIER;
-import static dev.lathe.targets.aarch64.Aarch64Formats.BYTES;
-import static dev.lathe.targets.aarch64.Aarch64Formats.BYTE_MASK;
-import static dev.lathe.targets.aarch64.Aarch64Formats.CONDITION;
-import static dev.lathe.targets.aarch64.Aarch64Formats.ELEMENT;
-import static dev.lathe.targets.aarch64.Aarch64Formats.EXTENSION;
-import static dev.lathe.targets.aarch64.Aarch64Formats.EXTRACTED;
-import static dev.lathe.targets.aarch64.Aarch64Formats.FACTOR_LANE;
-import static dev.lathe.targets.aarch64.Aarch64Formats.FLOAT;
-import static dev.lathe.targets.aarch64.Aarch64Formats.GENERAL;
-import static dev.lathe.targets.aarch64.Aarch64Formats.HALFWORD;
-import static dev.lathe.targets.aarch64.Aarch64Formats.HIGH;
-import static dev.lathe.targets.aarch64.Aarch64Formats.INDEX;
-import static dev.lathe.targets.aarch64.Aarch64Formats.INSERTED;
-import static dev.lathe.targets.aarch64.Aarch64Formats.INVERTED;
-import static dev.lathe.targets.aarch64.Aarch64Formats.LANE;
-import static dev.lathe.targets.aarch64.Aarch64Formats.LANE_BYTE;
-import static dev.lathe.targets.aarch64.Aarch64Formats.LIST;
-import static dev.lathe.targets.aarch64.Aarch64Formats.LOGICAL;
-import static dev.lathe.targets.aarch64.Aarch64Formats.MEMORY_LANE;
-import static dev.lathe.targets.aarch64.Aarch64Formats.MOVED;
-import static dev.lathe.targets.aarch64.Aarch64Formats.MOVED_NOT;
-import static dev.lathe.targets.aarch64.Aarch64Formats.OFFSET;
-import static dev.lathe.targets.aarch64.Aarch64Formats.ONE_ELEMENT;
-import static dev.lathe.targets.aarch64.Aarch64Formats.ONE_LANE;
-import static dev.lathe.targets.aarch64.Aarch64Formats.PAIRED;
-import static dev.lathe.targets.aarch64.Aarch64Formats.PREFETCH;
-import static dev.lathe.targets.aarch64.Aarch64Formats.ROTATION;
-import static dev.lathe.targets.aarch64.Aarch64Formats.SCALAR;
-import static dev.lathe.targets.aarch64.Aarch64Formats.SHIFT;
-import static dev.lathe.targets.aarch64.Aarch64Formats.SIGNED_OFFSET;
-import static dev.lathe.targets.aarch64.Aarch64Formats.SOURCE_LANE;
-import static dev.lathe.targets.aarch64.Aarch64Formats.STACK;
-import static dev.lathe.targets.aarch64.Aarch64Formats.SYSTEM;
-import static dev.lathe.targets.aarch64.Aarch64Formats.TABLE_LIST;
-import static dev.lathe.targets.aarch64.Aarch64Formats.WIDENED;
-import static dev.lathe.targets.aarch64.Aarch64Formats.WIDE_LANE;
+import dev.lathe.target.ByteFloats;
+import dev.lathe.target.FlagCondition;
+import static dev.lathe.targets.aarch64.Aarch64Formats.*;
 
 import dev.lathe.support.Bits;
 import dev.lathe.target.OperandKind;
@@ -126,8 +90,8 @@ final class Aarch64Syntax {
             case EXTENSION -> EXTENSIONS.get((int) value >> 3) + ((value & 7) == 0 ? "" : " #" + (value & 7));
             case INDEX -> index(kind, value);
             case EXTRACTED, INSERTED -> "#" + (value >> Byte.SIZE) + ", #" + (value & 0xFF);
-            case CONDITION, INVERTED -> Aarch64Condition.name((int) value);
-            case FLOAT -> "#" + Aarch64Immediates.floatOf(value);
+            case CONDITION, INVERTED -> FlagCondition.name((int) value);
+            case FLOAT -> "#" + ByteFloats.decode((int) value);
             case BYTE_MASK -> "#0x" + Long.toHexString(Aarch64Immediates.bytesOf(value));
             case LANE_BYTE -> {
                 int amount = value == 0 ? 0 : Long.numberOfTrailingZeros(value) & -Byte.SIZE;

@@ -23,22 +23,19 @@ public final class Aarch64Target extends CpuTarget {
     private Aarch64Target(MachineChoice choice, Aarch64Features features) {
         super(
                 choice,
-                new Parts(
-                        LAYOUT,
+                new Parts(LAYOUT, Aarch64Features.TABLE,
                         Aarch64Registers.FILE,
                         Aarch64Opcodes.TABLE,
                         new Aarch64CallingConventions(),
                         new Aarch64Costs(),
                         new Aarch64AllocationSupport(),
-                        new Aarch64FrameLowering(features.reserved()),
+                        new Aarch64FrameLowering(features.reservedRegisters()),
                         new Aarch64Emitter()));
         this.features = features;
     }
 
     public static Aarch64Target of(MachineChoice choice) {
-        if (!Aarch64Features.knowsProcessor(choice.processor())) {
-            throw new InvalidInputException(null, "'" + choice.processor() + "' is not a known AArch64 processor");
-        }
+        Aarch64Features.TABLE.checkProcessor(choice.processor());
         if (choice.triple().endsWith("ilp32")) {
             throw new UnsupportedInputException(
                     null, "the target '" + choice.triple() + "' is not supported: pointers have 64 bits");
@@ -55,10 +52,6 @@ public final class Aarch64Target extends CpuTarget {
         return new Aarch64Target(refined, Aarch64Features.of(refined));
     }
 
-    @Override
-    protected boolean isFeature(String name) {
-        return Aarch64Features.knowsFeature(name);
-    }
 
     @Override
     protected Legality newLegality() {

@@ -1,12 +1,9 @@
 package dev.lathe.targets.aarch64;
 
+import dev.lathe.legalize.calls.ThreadLocalAddresses;
 import static dev.lathe.mir.MachineType.I64;
 import static dev.lathe.mir.Operand.use;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDRESS;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDXh;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.ADDXi;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.DESCRIPTOR_CALL;
-import static dev.lathe.targets.aarch64.Aarch64Opcodes.THREAD_POINTER;
+import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.legalize.calls.LibraryCalls;
 import dev.lathe.mir.Builder;
@@ -27,9 +24,7 @@ final class Aarch64ThreadLocals {
 
     static void lower(PassContext context, Instruction reference) {
         Builder builder = context.newBuilder().before(reference);
-        int address = addressOf(context, builder, reference.symbol(1));
-        reference.replaceWith(
-                builder.offset(builder.bitcast(reference.type(0), address), Operand.offset(reference.operand(1))));
+        ThreadLocalAddresses.replace(reference, builder, addressOf(context, builder, reference.symbol(1)));
     }
 
     private static int addressOf(PassContext context, Builder builder, Symbol variable) {

@@ -1,5 +1,6 @@
 package dev.lathe.targets.arm;
 
+import dev.lathe.target.FlagCondition;
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.physical;
 import static dev.lathe.targets.arm.ArmRegisters.*;
@@ -96,6 +97,6 @@ final class ArmAllocationSupport implements AllocationSupport {
     @Override
     public void commuted(Instruction instruction) {
         int last = instruction.operandCount() - 1;
-        instruction.setOperand(last, immediate(ArmCondition.inverse((int) instruction.immediate(last))));
+        instruction.setOperand(last, immediate(FlagCondition.inverse((int) instruction.immediate(last))));
     }
 }

@@ -37,9 +37,7 @@ record ArmAssemblyConstraints(RegisterSet unusable) implements AssemblyConstrain
     }
 
     private int named(String code) {
-        int register = code.startsWith("{")
-                ? ArmOperandParser.registerNamed(code.substring(1, code.length() - 1))
-                : Operand.NO_REGISTER;
+        int register = ArmOperandParser.registerNamed(AssemblyConstraints.nameIn(code));
         return unusable.contains(register) ? Operand.NO_REGISTER : register;
     }
 
@@ -53,11 +51,6 @@ record ArmAssemblyConstraints(RegisterSet unusable) implements AssemblyConstrain
             return new Registers(F64, 1, DPR, List.of(register));
         }
         return SPR.contains(register) && !isWide ? new Registers(F32, 1, SPR, List.of(register)) : null;
-    }
-
-    @Override
-    public boolean passesThroughMemory(String code, MachineType type) {
-        return false;
     }
 
     @Override
@@ -88,10 +81,5 @@ record ArmAssemblyConstraints(RegisterSet unusable) implements AssemblyConstrain
             }
         }
         return fixed(named(code), false);
-    }
-
-    @Override
-    public long[] address(int register, int addressSpace) {
-        return new long[] {Operand.use(register)};
     }
 }

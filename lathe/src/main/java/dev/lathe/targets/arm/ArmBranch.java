@@ -1,5 +1,6 @@
 package dev.lathe.targets.arm;
 
+import dev.lathe.target.FlagCondition;
 import static dev.lathe.mir.Operand.NO_REGISTER;
 import static dev.lathe.targets.arm.ArmRegisters.*;
 
@@ -75,7 +76,7 @@ record ArmBranch(int condition) implements LocalBranch {
             code.add(ArmCode.encode(row.opcode(), condition, row.values()), ArmCode.WORD);
         }
         // Over the distance, if the condition fails.
-        code.add(ArmCode.encode(ArmOpcodes.B, ArmCondition.ALWAYS), ArmCode.WORD);
+        code.add(ArmCode.encode(ArmOpcodes.B, FlagCondition.ALWAYS), ArmCode.WORD);
         code.add(distance - FAR_ORIGIN, ArmCode.WORD);
     }
 

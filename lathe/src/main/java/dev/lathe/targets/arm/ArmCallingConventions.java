@@ -5,6 +5,8 @@ import static dev.lathe.mir.Operand.NO_REGISTER;
 import static dev.lathe.targets.arm.ArmRegisters.*;
 
 import dev.lathe.legalize.calls.ArgumentArray;
+import dev.lathe.legalize.calls.FrameIntrinsics;
+import dev.lathe.legalize.calls.ThreadLocalAddresses;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineType;
@@ -29,7 +31,7 @@ final class ArmCallingConventions implements CallingConventions {
 
     /** The link register is among these and the next: a call destroys it, and a function must still have it to return. */
     private static final RegisterSet PRESERVED =
-            RegisterSet.of(LR).union(range(R4, R11)).union(range(D8, D15)).union(range(S16, S31));
+            RegisterSet.of(LR).union(RegisterSet.range(R4, R11)).union(RegisterSet.range(D8, D15)).union(RegisterSet.range(S16, S31));
 
     static final RegisterSet CLOBBERED = ALL.minus(PRESERVED).union(RegisterSet.of(LR));
 
@@ -45,7 +47,12 @@ final class ArmCallingConventions implements CallingConventions {
     private static final Convention.Rule IN_WORDS = new Convention.Rule(WORDS, 0);
     private static final Map<Carrier.Kind, Convention.Rule> BASE_RULES =
             Map.of(Carrier.Kind.INTEGER, IN_WORDS, Carrier.Kind.EVEN_PAIR, IN_WORDS);
-    private static final Map<Carrier.Kind, Convention.Rule> VFP_RULES = vfpRules();
+    private static final Map<Carrier.Kind, Convention.Rule> VFP_RULES = Map.of(
+Carrier.Kind.INTEGER, IN_WORDS,
+Carrier.Kind.EVEN_PAIR, IN_WORDS,
+Carrier.Kind.FLOAT, Convention.Rule.range(S0, S15),
+Carrier.Kind.DOUBLE, Convention.Rule.range(D0, D7),
+Carrier.Kind.DOUBLE_PAIRS, Convention.Rule.range(D0, D7));
 
     /** The conversions of the run-time ABI, which follow the base standard, by the names that other machines use. */
     private static final Map<String, String> CONVERSIONS = Map.of(
@@ -66,30 +73,7 @@ final class ArmCallingConventions implements CallingConventions {
         this.usesVfp = usesVfp;
     }
 
-    private static RegisterSet range(int first, int last) {
-        int[] registers = new int[last - first + 1];
-        for (int index = 0; index < registers.length; index++) {
-            registers[index] = first + index;
-        }
-        return RegisterSet.of(registers);
-    }
 
-    private static Map<Carrier.Kind, Convention.Rule> vfpRules() {
-        Convention.Rule doubles = new Convention.Rule(List.of(D0, D1, D2, D3, D4, D5, D6, D7), 0);
-        Convention.Rule singles =
-                new Convention.Rule(List.of(S0, S1, S2, S3, S4, S5, S6, S7, S8, S9, S10, S11, S12, S13, S14, S15), 0);
-        return Map.of(
-                Carrier.Kind.INTEGER,
-                IN_WORDS,
-                Carrier.Kind.EVEN_PAIR,
-                IN_WORDS,
-                Carrier.Kind.FLOAT,
-                singles,
-                Carrier.Kind.DOUBLE,
-                doubles,
-                Carrier.Kind.DOUBLE_PAIRS,
-                doubles);
-    }
 
     @Override
     public Linkage linkage() {
@@ -216,8 +200,8 @@ final class ArmCallingConventions implements CallingConventions {
                 }
                 UNNAMED.lowerNext(context.newBuilder(), instruction);
             }
-            case THREAD_LOCAL_ADDRESS -> ArmAbi.lowerThreadLocal(context, instruction);
-            default -> new ArmAbi(context, instruction).lower();
+            case THREAD_LOCAL_ADDRESS -> ThreadLocalAddresses.lower(context, instruction);
+            default -> new FrameIntrinsics(context, instruction).lower();
         }
     }
 }

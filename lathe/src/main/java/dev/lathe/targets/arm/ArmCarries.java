@@ -1,5 +1,6 @@
 package dev.lathe.targets.arm;
 
+import dev.lathe.target.FlagCondition;
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.use;
 
@@ -87,7 +88,7 @@ final class ArmCarries {
         // The legalizer asks for the signed order as the unsigned one of words whose sign bits are flipped.
         if (link.operation() == Operation.SUBTRACT_WITH_BORROW && isFlipped(left) && isFlipped(right)) {
             emit(link, Operand.NO_REGISTER, unflipped(left), unflipped(right), true);
-            return ArmCondition.LESS;
+            return FlagCondition.LESS;
         }
         emit(link, Operand.NO_REGISTER, left, right, true);
         return conditionOf(link);
@@ -108,9 +109,9 @@ final class ArmCarries {
 
     private static int conditionOf(Instruction link) {
         if (isSigned(link)) {
-            return ArmCondition.OVERFLOW;
+            return FlagCondition.OVERFLOW;
         }
-        return adds(link) ? ArmCondition.CARRY : ArmCondition.NO_CARRY;
+        return adds(link) ? FlagCondition.CARRY : FlagCondition.NO_CARRY;
     }
 
     private void loadCarry(Instruction link) {

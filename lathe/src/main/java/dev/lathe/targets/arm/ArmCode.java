@@ -1,5 +1,6 @@
 package dev.lathe.targets.arm;
 
+import dev.lathe.target.FlagCondition;
 import static dev.lathe.mir.Operand.NO_REGISTER;
 import static dev.lathe.targets.arm.ArmOpcodes.TABLE;
 
@@ -18,7 +19,7 @@ record ArmCode(Output output, int condition) {
     private static final int CONDITION_SHIFT = 28;
 
     static ArmCode of(Output output) {
-        return new ArmCode(output, ArmCondition.ALWAYS);
+        return new ArmCode(output, FlagCondition.ALWAYS);
     }
 
     ArmCode when(int other) {
@@ -34,11 +35,11 @@ record ArmCode(Output output, int condition) {
         StringBuilder text = ((TextOutput) output).text();
         int end = text.length();
         ArmTemplates.ALL.print(opcode.id(), text, index -> ArmOperands.print(text, opcode, values, index));
-        if (own != ArmCondition.ALWAYS) {
+        if (own != FlagCondition.ALWAYS) {
             while (" .\n".indexOf(text.charAt(end)) < 0) {
                 end++;
             }
-            text.insert(end, ArmCondition.suffix(own));
+            text.insert(end, FlagCondition.name(own));
         }
     }
 
@@ -50,12 +51,12 @@ record ArmCode(Output output, int condition) {
                     : ArmOperands.encode(TABLE.kind(opcode, index).codec(), values, index);
             word |= TABLE.place(opcode, index, bits);
         }
-        return (int) word ^ (ArmCondition.ALWAYS ^ condition) << CONDITION_SHIFT;
+        return (int) word ^ (FlagCondition.ALWAYS ^ condition) << CONDITION_SHIFT;
     }
 
     /** Some rows have another use for the bits of the condition. */
     static boolean takesCondition(Opcode opcode) {
-        return TABLE.encoding(opcode) >>> CONDITION_SHIFT == ArmCondition.ALWAYS
+        return TABLE.encoding(opcode) >>> CONDITION_SHIFT == FlagCondition.ALWAYS
                 && opcode != ArmOpcodes.BKPT
                 && opcode != ArmOpcodes.UDF;
     }
@@ -66,7 +67,7 @@ record ArmCode(Output output, int condition) {
         text.text()
                 .append('\t')
                 .append(mnemonic)
-                .append(ArmCondition.suffix(condition))
+                .append(condition == FlagCondition.ALWAYS ? "" : FlagCondition.name(condition))
                 .append(' ');
         return text;
     }

@@ -1,5 +1,6 @@
 package dev.lathe.targets.arm;
 
+import dev.lathe.target.FlagCondition;
 import static dev.lathe.mir.Operand.use;
 
 import dev.lathe.ir.Predicate;
@@ -28,7 +29,7 @@ final class ArmComparisons {
         if (definition.operation() == Operation.XOR
                 && registers.isConstant(definition.register(2), 1)
                 && isRepeatable(definition.register(1))) {
-            return ArmCondition.inverse(repeat(definition.source(1)));
+            return FlagCondition.inverse(repeat(definition.source(1)));
         }
         return isRepeatable(bool) ? repeat(definition) : testZero(bool, Predicate.NE);
     }
@@ -59,7 +60,7 @@ final class ArmComparisons {
         }
         boolean swaps = selector.operands.isShift(left) && !selector.operands.isShift(right);
         emit(ArmOpcodes.CMP, swaps ? right : left, selector.operands.flexible(swaps ? left : right));
-        return ArmCondition.of(swaps ? predicate.swapped() : predicate);
+        return FlagCondition.of(swaps ? predicate.swapped() : predicate);
     }
 
     /** As {@link #test}, for whether a value is negative. */
@@ -72,22 +73,19 @@ final class ArmComparisons {
             return testZero(left, value == 0 ? predicate : Predicate.SGE);
         }
         // A bound that does not fit may have a neighbour that does. Those at which the order wraps around fit.
-        int neighbour = predicate.holdsFor(0) == predicate.holdsFor(1) ? value - 1 : value + 1;
+        int neighbour = (int) FlagCondition.neighbourOf(predicate, value);
         if (!fits(value) && fits(neighbour) && !predicate.isEquality() && value != Integer.MAX_VALUE) {
             emit(ArmOpcodes.CMP, left, selector.operands.flexible(selector.word(neighbour)));
-            return ArmCondition.of(withOtherStrictness(predicate));
+            return FlagCondition.againstNeighbour(predicate);
         }
         emit(ArmOpcodes.CMP, left, selector.operands.flexible(constant));
-        return ArmCondition.of(predicate);
+        return FlagCondition.of(predicate);
     }
 
     private static boolean fits(int value) {
         return ArmImmediates.fits(value) || ArmImmediates.fits(-value);
     }
 
-    private static Predicate withOtherStrictness(Predicate order) {
-        return order.inverse().swapped();
-    }
 
     private int testZero(int value, Predicate predicate) {
         Instruction definition = registers.definition(value);
@@ -103,9 +101,9 @@ final class ArmComparisons {
         }
         // These two ask only for the sign, which earlier arithmetic can leave in the flags.
         return switch (predicate) {
-            case SLT -> ArmCondition.NEGATIVE;
-            case SGE -> ArmCondition.NOT_NEGATIVE;
-            default -> ArmCondition.of(predicate);
+            case SLT -> FlagCondition.NEGATIVE;
+            case SGE -> FlagCondition.NOT_NEGATIVE;
+            default -> FlagCondition.of(predicate);
         };
     }
 
@@ -130,8 +128,8 @@ final class ArmComparisons {
         selector.targetEffect(ArmOpcodes.VMRS_FLAGS);
         if (predicate == Predicate.FLOAT_UEQ || predicate == Predicate.FLOAT_ONE) {
             selector.targetEffect(ArmOpcodes.EQUATE_UNORDERED);
-            return predicate == Predicate.FLOAT_UEQ ? ArmCondition.EQUAL : ArmCondition.NOT_EQUAL;
+            return predicate == Predicate.FLOAT_UEQ ? FlagCondition.EQUAL : FlagCondition.NOT_EQUAL;
         }
-        return ArmCondition.of(predicate);
+        return FlagCondition.of(predicate);
     }
 }

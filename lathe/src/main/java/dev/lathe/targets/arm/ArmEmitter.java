@@ -1,5 +1,6 @@
 package dev.lathe.targets.arm;
 
+import dev.lathe.target.FlagCondition;
 import dev.lathe.emit.assembler.Assembler;
 import dev.lathe.emit.assembler.AssemblyScanner;
 import dev.lathe.ir.IrModule;
@@ -59,19 +60,10 @@ final class ArmEmitter extends CpuEmitter {
         } else if (opcode == ArmOpcodes.BL || opcode == ArmOpcodes.B || opcode == ArmOpcodes.TAIL) {
             ArmReferences.branch(opcode == ArmOpcodes.BL, expression(instruction, 0), code);
         } else {
-            long[] values = new long[opcode.operands().size()];
-            for (int index = 0; index < values.length; index++) {
-                long operand = instruction.operand(index);
-                values[index] = Operand.isImmediate(operand) ? instruction.immediate(index) : Operand.register(operand);
-            }
-            code.write(opcode, values);
+            code.write(opcode, values(instruction, opcode.operands().size()));
         }
     }
 
-    static Expression expression(Instruction instruction, int index) {
-        long operand = instruction.operand(index);
-        return Expression.of(instruction.symbol(index), Operand.modifier(operand), Operand.offset(operand));
-    }
 
     private static void expand(Instruction pseudo, ArmCode code) {
         Opcode opcode = pseudo.opcode();
@@ -96,7 +88,7 @@ final class ArmEmitter extends CpuEmitter {
     private static void expandRare(Instruction pseudo, ArmCode code) {
         Opcode opcode = pseudo.opcode();
         if (opcode == ArmOpcodes.EQUATE_UNORDERED) {
-            code.when(ArmCondition.OVERFLOW).compare(ArmRegisters.R0, ArmRegisters.R0);
+            code.when(FlagCondition.OVERFLOW).compare(ArmRegisters.R0, ArmRegisters.R0);
         } else if (opcode == ArmOpcodes.ATOMIC_UPDATE) {
             ArmSequences.update(pseudo, code);
         } else if (opcode == ArmOpcodes.COMPARE_EXCHANGE) {
@@ -134,7 +126,7 @@ final class ArmEmitter extends CpuEmitter {
     @Override
     public void branch(Instruction branch, boolean inverted, Symbol target, Output output) {
         int condition = (int) branch.immediate(0);
-        branch(target, new ArmCode(output, inverted ? ArmCondition.inverse(condition) : condition));
+        branch(target, new ArmCode(output, inverted ? FlagCondition.inverse(condition) : condition));
     }
 
     @Override
@@ -218,9 +210,6 @@ final class ArmEmitter extends CpuEmitter {
 
     @Override
     public void addNops(ByteList code, int count) {
-        code.addRepeated(0, count % ArmCode.WORD);
-        for (int left = count / ArmCode.WORD; left > 0; left--) {
-            code.add(ArmCode.encode(ArmOpcodes.NOP, ArmCondition.ALWAYS), ArmCode.WORD);
-        }
+        addRepeated(code, count, ArmCode.encode(ArmOpcodes.NOP, FlagCondition.ALWAYS), ArmCode.WORD);
     }
 }

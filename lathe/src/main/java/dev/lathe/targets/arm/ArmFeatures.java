@@ -1,14 +1,10 @@
 package dev.lathe.targets.arm;
 
-import static dev.lathe.targets.arm.ArmRegisters.*;
-
-import dev.lathe.diagnostic.UnsupportedInputException;
-import dev.lathe.mir.RegisterSet;
-import dev.lathe.support.IntList;
+import dev.lathe.target.FeatureTable;
 import dev.lathe.target.MachineChoice;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import dev.lathe.mir.RegisterSet;
+import java.util.Set;
+import static dev.lathe.targets.arm.ArmRegisters.*;
 
 /**
  * What a processor has beyond ARMv7 with VFPv3 and sixteen doubles, and what its ABI asks for.
@@ -23,110 +19,57 @@ record ArmFeatures(
         boolean needsAlignment,
         boolean reservesR9,
         boolean hardFloat) {
-    private static final List<String> PLAIN_PROCESSORS = List.of("", "generic", "cortex-a8", "cortex-a9");
-    private static final List<String> DIVIDING_PROCESSORS = List.of(
-            "cortex-a7",
-            "cortex-a12",
-            "cortex-a15",
-            "cortex-a17",
-            "krait",
-            "cortex-a32",
-            "cortex-a35",
-            "cortex-a53",
-            "cortex-a55",
-            "cortex-a57",
-            "cortex-a72",
-            "cortex-a73",
-            "cortex-a75",
-            "cortex-a76");
-    private static final String FUSING_PROCESSOR = "cortex-a5";
+    static final FeatureTable TABLE = new FeatureTable("ARMv7 in A32 with VFPv3", """
+            required fpregs fpregs64 fp64 vfp2 vfp2sp vfp3d16 vfp3d16sp dsp db v6t2 v7
+            refused soft-float thumb-mode noarm mclass long-calls execute-only no-movt harden-sls-* big-endian-*
+            ignored armv7-a v8* v9* fp-armv8* hwdiv thumb2 fullfp16 fp16fml crc bf16 i8mm mp ras sb trustzone aclass
+              perfmon acquire-release read-tp-* slow* fuse-*
 
-    private static final List<String> REQUIRED =
-            List.of("fpregs", "fp64", "vfp2", "vfp2sp", "vfp3d16", "vfp3d16sp", "dsp", "db", "v6t2", "v7");
-    private static final List<String> REFUSED =
-            List.of("soft-float", "thumb-mode", "long-calls", "execute-only", "no-movt");
-    private static final List<String> OTHERS = List.of(
-            "neon",
-            "d32",
-            "hwdiv",
-            "hwdiv-arm",
-            "strict-align",
-            "reserve-r9",
-            "thumb2",
-            "fp16",
-            "fullfp16",
-            "fp16fml",
-            "crc",
-            "crypto",
-            "aes",
-            "sha2",
-            "dotprod",
-            "bf16",
-            "i8mm",
-            "mp",
-            "trustzone",
-            "virtualization",
-            "aclass");
-    private static final List<String> FAMILIES =
-            List.of("vfp3", "vfp4", "fp-armv8", "armv7", "armv8", "v8", "read-tp-");
+            feature hwdiv-arm d32 fp16 vfp4d16sp vfp4sp strict-align reserve-r9
+            feature vfp3sp = d32
+            feature vfp3 = vfp3sp
+            feature neon = vfp3
+            feature aes sha2 crypto dotprod = neon
+            feature vfp4d16 = vfp4d16sp fp16
+            feature fp-armv8d16 = vfp4d16
+            feature vfp4 = vfp4d16 vfp4sp vfp3
+            feature fp-armv8 = vfp4
+            feature virtualization armv7ve = hwdiv-arm
+            feature armv8* armv9* = hwdiv-arm fp-armv8
 
-    static boolean knowsProcessor(String name) {
-        return PLAIN_PROCESSORS.contains(name) || DIVIDING_PROCESSORS.contains(name) || name.equals(FUSING_PROCESSOR);
-    }
+            processor generic cortex-a8 cortex-a9 = neon
+            processor cortex-a5 = vfp4
+            processor cortex-a7 cortex-a12 cortex-a15 cortex-a17 krait cortex-a32 cortex-a35 cortex-a53 cortex-a55
+              cortex-a57 cortex-a72 cortex-a73 cortex-a75 cortex-a76 cortex-a77 cortex-a78 cortex-a510 cortex-a710
+              cortex-x1 neoverse-n1 neoverse-n2 neoverse-v1 = vfp4 hwdiv-arm
 
-    static boolean knowsFeature(String name) {
-        for (String family : FAMILIES) {
-            if (name.startsWith(family)) {
-                return true;
-            }
-        }
-        return REQUIRED.contains(name) || REFUSED.contains(name) || OTHERS.contains(name);
-    }
+            host Features
+            kernel idiva = hwdiv-arm
+            kernel vfpv4 = vfp4
+            """);
 
+    /** The first part of a triple such as {@code armv8a-linux-gnueabihf} counts as a feature. */
     static ArmFeatures of(MachineChoice choice) {
-        Map<String, Boolean> stated = new LinkedHashMap<>();
-        for (MachineChoice.Feature feature : choice.entries()) {
-            stated.put(feature.name(), feature.isOn());
-        }
-        stated.forEach((name, isOn) -> {
-            if ((isOn ? REFUSED : REQUIRED).contains(name)) {
-                throw new UnsupportedInputException(
-                        null,
-                        "the feature '" + new MachineChoice.Feature(name, isOn)
-                                + "' is not supported: Lathe makes A32 code for ARMv7 with VFPv3");
-            }
-        });
-        boolean isRecent = DIVIDING_PROCESSORS.contains(choice.processor())
-                || choice.triple().startsWith("armv8");
-        boolean fuses = stated.getOrDefault("vfp4", false)
-                || stated.getOrDefault("vfp4d16", isRecent || choice.processor().equals(FUSING_PROCESSOR));
-        boolean allowsAllDoubles = stated.getOrDefault("d32", true);
-        boolean hasNeon = allowsAllDoubles && stated.getOrDefault("vfp3", true) && stated.getOrDefault("neon", true);
+        String architecture = choice.triple().split("-", -1)[0];
+        Set<String> present = TABLE.resolve(choice.processor(), architecture + "," + choice.features());
         return new ArmFeatures(
-                stated.getOrDefault("hwdiv-arm", isRecent),
-                fuses,
-                allowsAllDoubles && (hasNeon || stated.containsKey("d32") || stated.getOrDefault("vfp3", false)),
-                hasNeon,
-                stated.getOrDefault("strict-align", false),
-                stated.getOrDefault("reserve-r9", false),
+                present.contains("hwdiv-arm"),
+                present.contains("vfp4d16"),
+                present.contains("d32"),
+                present.contains("neon"),
+                present.contains("strict-align"),
+                present.contains("reserve-r9"),
                 passesFloatsInOwnRegisters(choice));
     }
 
     private static boolean passesFloatsInOwnRegisters(MachineChoice choice) {
-        return choice.floatAbi().equals("hard")
-                || (!choice.floatAbi().equals("soft") && !choice.triple().endsWith("eabi"));
+        String triple = choice.triple();
+        boolean isSoft = (triple.contains("eabi") && !triple.contains("eabihf")) || triple.contains("android");
+        return choice.floatAbi().equals("hard") || (!choice.floatAbi().equals("soft") && !isSoft);
     }
 
     RegisterSet unusableRegisters() {
-        IntList unusable = new IntList();
-        unusable.add(SP);
-        unusable.add(PC);
-        if (reservesR9) {
-            unusable.add(R9);
-        }
-        for (int register = D16; !hasAllDoubles && register <= D31; register++) {
-            unusable.add(register);
-        }
-        return RegisterSet.of(unusable.toArray());
+        RegisterSet core = reservesR9 ? RegisterSet.of(SP, PC, R9) : RegisterSet.of(SP, PC);
+        return hasAllDoubles ? core : core.union(RegisterSet.range(D16, D31));
     }
 }

@@ -1,5 +1,7 @@
 package dev.lathe.targets.arm;
 
+import dev.lathe.mir.ConditionFlags;
+import dev.lathe.target.FlagCondition;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
@@ -35,11 +37,8 @@ final class ArmFlagReuse extends FlagReuse {
     }
 
     @Override
-    protected boolean asksZeroOrSign(Instruction reader) {
-        if (reader.opcode() != ArmOpcodes.BRANCH && !ArmOpcodes.TABLE.has(reader.opcode(), ArmOpcodes.CONDITIONAL)) {
-            return false;
-        }
-        long positive = reader.immediate(reader.operandCount() - 1) & ~1;
-        return positive == ArmCondition.EQUAL || positive == ArmCondition.NEGATIVE;
-    }
+protected boolean asksZeroOrSign(Instruction reader) {
+int index = ConditionFlags.conditionIndex(reader);
+return index >= 0 && FlagCondition.isZeroOrSign(reader.immediate(index));
+}
 }

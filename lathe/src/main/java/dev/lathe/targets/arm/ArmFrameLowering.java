@@ -5,12 +5,10 @@ import static dev.lathe.targets.arm.ArmRegisters.*;
 import dev.lathe.frame.CpuFrameLowering;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.FrameObject;
-import dev.lathe.mir.InstructionFlags;
-import dev.lathe.mir.MachineFunction;
+import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operand;
 import dev.lathe.target.FrameLowering;
-import dev.lathe.target.NumberAttributes;
 import dev.lathe.target.PassContext;
 
 /** The frames of ARM: which registers they take, and how code reaches the stack pointer and the stack guard. */
@@ -20,7 +18,11 @@ final class ArmFrameLowering extends CpuFrameLowering {
     static final int BASE_POINTER = R6;
 
     ArmFrameLowering(ArmFeatures features) {
-        super(STACK_ALIGNMENT, features.unusableRegisters(), FRAME_POINTER, BASE_POINTER);
+        super(
+                STACK_ALIGNMENT,
+                features.unusableRegisters(),
+                new Pointers(SP, FRAME_POINTER, BASE_POINTER),
+                new Places(0, ArmCode.WORD, ArmCode.WORD));
     }
 
     @Override
@@ -34,18 +36,27 @@ final class ArmFrameLowering extends CpuFrameLowering {
     }
 
     @Override
-    public void setStackPointer(Builder builder, int value) {
-        builder.emit(ArmOpcodes.MOV, Operand.physical(SP), Operand.use(value), Operand.NONE, Operand.immediate(0))
-                .setFlags(InstructionFlags.PINNED);
+    public Jumps jumps() {
+        return new Jumps(ArmOpcodes.RESUME_POINT, ArmOpcodes.LONG_JUMP);
+    }
+
+    @Override
+    protected Instruction move(Builder builder, long destination, long source) {
+        return builder.emit(ArmOpcodes.MOV, destination, source, Operand.NONE, Operand.immediate(0));
+    }
+
+    @Override
+    public int threadPointer(Builder builder, MachineType type) {
+        return builder.value(ArmOpcodes.THREAD_POINTER, type);
+    }
+
+    @Override
+    public int reference(Builder builder, MachineType type, long symbol) {
+        return builder.value(ArmOpcodes.ADDRESS, type, symbol);
     }
 
     @Override
     public int loadStackGuard(Builder builder) {
-        MachineFunction function = builder.function();
-        if (!function.attributes().value("stack-protector-guard").equals("tls")) {
-            return loadGlobalGuard(builder, MachineType.I32);
-        }
-        long offset = NumberAttributes.value(function, "stack-protector-guard-offset", 0);
-        return loadGuard(builder, MachineType.I32, builder.offset(ArmAbi.threadPointer(builder), offset));
+        return loadUsualGuard(builder, MachineType.I32);
     }
 }

@@ -19,7 +19,6 @@ import dev.lathe.mir.UnwindState;
 import dev.lathe.support.Bits;
 import dev.lathe.target.FrameLowering;
 import dev.lathe.target.PassContext;
-import java.util.List;
 import java.util.Objects;
 
 /**
@@ -37,10 +36,7 @@ import java.util.Objects;
  * </pre>
  */
 final class ArmFrameWriter extends LinkedFrameWriter {
-    static final UnwindState AT_ENTRY = new UnwindState(SP, 0, List.of());
 
-    private static final Machine MACHINE =
-            new Machine(SP, FRAME_POINTER, BASE_POINTER, ArmOpcodes.RESUME_POINT, ArmOpcodes.LONG_JUMP);
     private static final int HOME_BYTES = 4 * ArmCode.WORD;
     private static final int RECORD_BYTES = 2 * ArmCode.WORD;
     private static final int SAVABLE_CORE = 0xFF0;
@@ -58,7 +54,7 @@ final class ArmFrameWriter extends LinkedFrameWriter {
     private long size;
 
     ArmFrameWriter(PassContext context, FrameLowering.Contents contents) {
-        super(context, contents, MACHINE);
+        super(context, contents);
         borrowable = GPR.members().minus(context.target().frames().reservedRegisters(context));
         if (!isNaked) {
             measure(contents);
@@ -111,7 +107,7 @@ final class ArmFrameWriter extends LinkedFrameWriter {
 
     /** The state once the core registers are pushed, or the doubles too. */
     private UnwindState afterPushing(boolean withDoubles) {
-        UnwindState state = AT_ENTRY;
+        UnwindState state = atEntry;
         long offset = room;
         for (int rest = core; rest != 0; rest -= Integer.highestOneBit(rest)) {
             offset += ArmCode.WORD;
@@ -132,7 +128,7 @@ final class ArmFrameWriter extends LinkedFrameWriter {
     public void writePrologue(Builder at) {
         builder = at;
         if (room > 0) {
-            add(SP, SP, -room).setAttachment(AT_ENTRY.at(SP, room));
+            add(SP, SP, -room).setAttachment(atEntry.at(SP, room));
         }
         if (core != 0) {
             transfer(ArmOpcodes.PUSH, core, R0).setAttachment(afterPushing(false));
@@ -186,10 +182,10 @@ final class ArmFrameWriter extends LinkedFrameWriter {
         }
         long above = room + (exit.has(Property.RETURNS) ? stackChange(exit) : 0);
         if (core != 0) {
-            transfer(ArmOpcodes.POP, core, R0).setAttachment(AT_ENTRY.at(SP, room));
+            transfer(ArmOpcodes.POP, core, R0).setAttachment(atEntry.at(SP, room));
         }
         if (above != 0) {
-            add(SP, SP, above).setAttachment(AT_ENTRY);
+            add(SP, SP, above).setAttachment(atEntry);
         }
     }
 
@@ -253,8 +249,18 @@ final class ArmFrameWriter extends LinkedFrameWriter {
     }
 
     @Override
-    protected void expandLongJump(Instruction jump) {
-        ArmAbi.expandLongJump(builder, jump);
+    protected void loadWord(int destination, int base, long offset) {
+        builder.emit(ArmOpcodes.LDR, physical(destination), physical(base), immediate(offset), Operand.NONE);
+    }
+
+    @Override
+    protected void jumpThrough(int register) {
+        builder.emit(ArmOpcodes.TAIL_REGISTER, physical(register));
+    }
+
+    @Override
+    protected int[] spareRegisters() {
+        return new int[] {LR, R12};
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.lathe.targets.arm;
 
-/** The constants that instructions can hold: a byte rotated by an even amount, and a float of eight bits. */
+/** The constants that instructions can hold: a byte, rotated by an even amount. */
 final class ArmImmediates {
     static final int NONE = -1;
 
@@ -39,16 +39,5 @@ final class ArmImmediates {
         return value != 0 && ((value + Integer.lowestOneBit(value)) & value) == 0;
     }
 
-    /** The eight bits that stand for a float, or {@link #NONE}. */
-    static int encodeFloat(double value) {
-        long bits = Double.doubleToRawLongBits(value);
-        int code = (int) ((bits >>> 56 & 0x80) | (bits >>> 48 & 0x7F));
-        return Double.doubleToRawLongBits(decodeFloat(code)) == bits ? code : NONE;
-    }
 
-    static double decodeFloat(int code) {
-        int exponent = (((code >> 4) & 7) ^ 4) - 3;
-        double magnitude = Math.scalb(1 + (code & 15) / 16.0, exponent);
-        return (code & 0x80) != 0 ? -magnitude : magnitude;
-    }
 }

@@ -1,5 +1,7 @@
 package dev.lathe.targets.arm;
 
+import dev.lathe.target.FlagCondition;
+import dev.lathe.emit.assembler.RowParser;
 import dev.lathe.emit.assembler.Assembler;
 import dev.lathe.emit.assembler.AssemblyScanner;
 import dev.lathe.emit.assembler.MachineParser;
@@ -13,34 +15,30 @@ import java.util.List;
 import java.util.Map;
 
 /** ARM's part of the assembler: A32 instructions in the unified syntax. */
-final class ArmInstructionParser implements MachineParser {
+final class ArmInstructionParser extends RowParser {
     static final String COMMENT = "@";
 
     private static final TemplateMatcher MATCHER = new TemplateMatcher(ArmOpcodes.TABLE, ArmTemplates.ALL);
     private static final String ADDRESS_OF = "adr";
     private static final int SUFFIX_LENGTH = 2;
 
-    /** What these say changes nothing about the instructions that are known here. */
-    private static final List<String> IGNORED_DIRECTIVES =
-            List.of(".arm", ".syntax", ".arch", ".arch_extension", ".cpu", ".fpu", ".ltorg", ".pool");
 
     private static final Map<String, String> SYNONYMS = Map.of(
             "ldm", "ldmia", "ldmfd", "ldmia", "stm", "stmia", "stmea", "stmia", "stmfd", "stmdb", "ldmea", "ldmdb",
             "vldm", "vldmia", "vstm", "vstmia");
 
-    private final Assembler assembler;
 
     ArmInstructionParser(Assembler assembler) {
-        this.assembler = assembler;
+        super(assembler, ArmRegisters.FILE, ArmOperandParser::registerNamed);
     }
 
     @Override
     public void instruction(String written, int start) {
         int end = (written + ".").indexOf('.');
-        int condition = end > SUFFIX_LENGTH ? ArmCondition.named(written.substring(end - SUFFIX_LENGTH, end)) : -1;
+        int condition = end > SUFFIX_LENGTH ? FlagCondition.named(written.substring(end - SUFFIX_LENGTH, end)) : -1;
         String mnemonic = SYNONYMS.getOrDefault(written, written);
         if (MATCHER.knows(mnemonic) || condition < 0) {
-            condition = ArmCondition.ALWAYS;
+            condition = FlagCondition.ALWAYS;
         } else {
             String bare = written.substring(0, end - SUFFIX_LENGTH) + written.substring(end);
             mnemonic = SYNONYMS.getOrDefault(bare, bare);
@@ -53,16 +51,16 @@ final class ArmInstructionParser implements MachineParser {
 
     private void readRow(String mnemonic, int start, ArmCode code) {
         ArmOperandParser operands = new ArmOperandParser(assembler);
-        MATCHER.match(assembler.scanner(), mnemonic, start, operands);
-        if (code.condition() != ArmCondition.ALWAYS && !ArmCode.takesCondition(operands.row())) {
-            throw assembler.scanner().errorAt(start, "'" + mnemonic + "' takes no condition");
+        MATCHER.match(scanner, mnemonic, start, operands);
+        if (code.condition() != FlagCondition.ALWAYS && !ArmCode.takesCondition(operands.row())) {
+            throw scanner.errorAt(start, "'" + mnemonic + "' takes no condition");
         }
         code.write(operands.row(), operands.values());
     }
 
     /** Reads the forms that name a symbol, or leaves the scanner where it was. */
     private boolean readWithSymbol(String mnemonic, ArmCode code) {
-        AssemblyScanner scanner = assembler.scanner();
+        
         int first = scanner.mark();
         switch (mnemonic) {
             case "b", "bl" -> {
@@ -86,7 +84,7 @@ final class ArmInstructionParser implements MachineParser {
     }
 
     private boolean readSource(String mnemonic, int register, ArmCode code) {
-        AssemblyScanner scanner = assembler.scanner();
+        
         if (mnemonic.startsWith("mov")) {
             scanner.accept('#');
             boolean isUpper = mnemonic.equals("movt");
@@ -134,42 +132,23 @@ final class ArmInstructionParser implements MachineParser {
     }
 
     private Symbol label() {
-        int start = assembler.scanner().mark();
+        int start = scanner.mark();
         Expression value = assembler.expressions().expression();
         if (value.symbol() == null || value.base() != null || value.addend() != 0) {
-            throw assembler.scanner().errorAt(start, "expected a label");
+            throw scanner.errorAt(start, "expected a label");
         }
         return value.symbol();
     }
 
-    @Override
-    public boolean directive(String name) {
-        AssemblyScanner scanner = assembler.scanner();
-        if (name.equals(".word") || name.equals(".inst")) {
-            do {
-                assembler.output().value(assembler.expressions().expression(), ArmCode.WORD);
-            } while (scanner.accept(','));
-        } else if (name.equals(".align")) {
-            assembler.output().align(1L << assembler.expressions().constant(0, Short.SIZE));
-        } else if (name.startsWith(".thumb") || (name.equals(".code") && !scanner.acceptWord("32"))) {
-            throw scanner.error("Thumb code cannot be assembled");
-        } else if (IGNORED_DIRECTIVES.contains(name)) {
-            while (!scanner.word().isEmpty() || scanner.accept('-') || scanner.accept('+')) {
-                // The name of a processor has several words.
-            }
-        } else {
-            return name.equals(".code");
-        }
-        return true;
-    }
+    /** A literal never waits for {@code .ltorg}, so that has nothing to do. */
+@Override
+public boolean directive(String name) {
+if (name.startsWith(".thumb") || (name.equals(".code") && !scanner.acceptWord("32"))) {
+throw scanner.error("Thumb code cannot be assembled");
+} else if (name.equals(".syntax")) {
+scanner.word();
+}
+return List.of(".arm", ".code", ".syntax", ".ltorg", ".pool").contains(name) || super.directive(name);
+}
 
-    @Override
-    public int dwarfRegister() {
-        int start = assembler.scanner().mark();
-        int register = ArmOperandParser.registerNamed(assembler.scanner().word());
-        if (register == Operand.NO_REGISTER) {
-            throw assembler.scanner().errorAt(start, "expected a register");
-        }
-        return ArmRegisters.FILE.register(register).dwarfNumber();
-    }
 }

@@ -1,5 +1,7 @@
 package dev.lathe.targets.arm;
 
+import dev.lathe.target.CpuEmitter;
+import dev.lathe.target.FlagCondition;
 import dev.lathe.emit.LiteralIslands;
 import dev.lathe.mir.AssemblyText;
 import dev.lathe.mir.Block;
@@ -45,16 +47,7 @@ final class ArmIslands extends LiteralIslands {
 
     /** Whether a function may be so long that an ordinary branch cannot cross it. */
     static boolean mayOutreachBranches(MachineFunction function) {
-        long bytes = 0;
-        for (Block block : function.blocks()) {
-            bytes += block.alignment();
-            for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
-                bytes += cursor.opcode() == ArmOpcodes.ISLAND ? 0 : LONGEST_SEQUENCE;
-                bytes += cursor.attachment() instanceof StackMapSite site ? site.bytes() : 0;
-                bytes += cursor.attachment() instanceof AssemblyText text ? text.mostBytes(ArmBranch.REACH / 2) : 0;
-            }
-        }
-        return bytes >= ArmBranch.REACH;
+        return CpuEmitter.mayOutreach(function, ArmBranch.REACH, row -> row == ArmOpcodes.ISLAND ? 0 : LONGEST_SEQUENCE);
     }
 
     @Override
@@ -89,7 +82,7 @@ final class ArmIslands extends LiteralIslands {
 
     @Override
     protected boolean isAttached(Instruction instruction) {
-        return ArmPredication.conditionOf(instruction) != ArmCondition.ALWAYS;
+        return ArmPredication.conditionOf(instruction) != FlagCondition.ALWAYS;
     }
 
     @Override
@@ -156,10 +149,10 @@ final class ArmIslands extends LiteralIslands {
         if (Operand.isImmediate(island.operand(entry + 1))) {
             output.integer(island.immediate(entry + 1), (int) island.immediate(entry + 2));
         } else if (Operand.isImmediate(island.operand(entry + 2))) {
-            output.value(ArmEmitter.expression(island, entry + 1), ArmCode.WORD);
+            output.value(CpuEmitter.expression(island, entry + 1), ArmCode.WORD);
         } else {
             ArmReferences.distance(
-                    ArmEmitter.expression(island, entry + 1), island.symbol(entry + 2), island.symbol(entry), output);
+                    CpuEmitter.expression(island, entry + 1), island.symbol(entry + 2), island.symbol(entry), output);
         }
     }
 

@@ -104,11 +104,11 @@ final class ArmOperandMatcher {
     /** The base, the offset and the index of an access whose offsets have this codec. */
     long[] address(int address, int codec) {
         Instruction definition = registers.definition(address);
-        if (isSum(definition) && registers.isConstant(definition.register(2))) {
+        if (SelectionRules.isSum(definition) && registers.isConstant(definition.register(2))) {
             return withOffset(definition.register(1), registers.constantValue(definition.register(2)), address, codec);
         }
         boolean subtracts = definition.operation() == Operation.SUBTRACT;
-        if ((isSum(definition) || subtracts)
+        if ((SelectionRules.isSum(definition) || subtracts)
                 && codec != ArmFormats.FLOAT_OFFSET
                 && definition.isIn(selector.root().block())) {
             return indexed(definition.register(1), definition.register(2), subtracts, codec);
@@ -116,9 +116,6 @@ final class ArmOperandMatcher {
         return withOffset(address, 0, address, codec);
     }
 
-    private static boolean isSum(Instruction sum) {
-        return sum.operation() == Operation.ADD || (sum.operation() == Operation.OR && sum.hasFlag(Flags.DISJOINT));
-    }
 
     private long[] withOffset(int base, long offset, int whole, int codec) {
         Instruction definition = registers.definition(base);

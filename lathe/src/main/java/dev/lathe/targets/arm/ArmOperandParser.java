@@ -1,5 +1,7 @@
 package dev.lathe.targets.arm;
 
+import dev.lathe.target.ByteFloats;
+import dev.lathe.emit.assembler.RowParser;
 import static dev.lathe.mir.Operand.NO_REGISTER;
 import static dev.lathe.targets.arm.ArmFormats.*;
 
@@ -151,15 +153,9 @@ final class ArmOperandParser implements TemplateMatcher.Operands {
     }
 
     private long floatByte() {
-        String text = (scanner.accept('-') ? "-" : "") + scanner.word();
-        if (text.endsWith("e") || text.endsWith("E")) {
-            text += (scanner.accept('-') ? "-" : scanner.accept('+') ? "+" : "") + scanner.word();
-        }
-        int code = text.matches("-?\\d+(\\.\\d*)?([eE][-+]?\\d+)?")
-                ? ArmImmediates.encodeFloat(Double.parseDouble(text))
-                : ArmImmediates.NONE;
-        return code == ArmImmediates.NONE ? MISSING : code;
-    }
+int code = ByteFloats.encode(RowParser.decimal(scanner));
+return code == ByteFloats.NONE ? MISSING : code;
+}
 
     private long numbered(String prefix) {
         for (int number = 0; number < 16; number++) {

@@ -1,5 +1,6 @@
 package dev.lathe.targets.arm;
 
+import dev.lathe.target.ByteFloats;
 import static dev.lathe.targets.arm.ArmFormats.*;
 
 import dev.lathe.mir.Opcode;
@@ -121,7 +122,7 @@ final class ArmOperands {
                         .append(Integer.bitCount(value));
             case CORE_LIST -> printList(text, value, ArmRegisters.R0);
             case DOUBLE_LIST -> printList(text, value, ArmRegisters.D0);
-            case FLOAT_BYTE -> text.append(ArmImmediates.decodeFloat(value));
+            case FLOAT_BYTE -> text.append(ByteFloats.decode(value));
             case BARRIER -> text.append(BARRIERS.get(value));
             case COPROCESSOR -> text.append('p').append(value);
             case CONTROL -> text.append('c').append(value);

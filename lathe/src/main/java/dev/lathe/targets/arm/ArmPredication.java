@@ -1,5 +1,6 @@
 package dev.lathe.targets.arm;
 
+import dev.lathe.target.FlagCondition;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Frame;
@@ -59,7 +60,7 @@ final class ArmPredication {
         Instruction previous = instruction.previous();
         return previous != null && previous.opcode() == ArmOpcodes.IF
                 ? (int) previous.immediate(0)
-                : ArmCondition.ALWAYS;
+                : FlagCondition.ALWAYS;
     }
 
     static void run(PassContext context) {
@@ -145,7 +146,7 @@ final class ArmPredication {
     private void absorb(Block head, int side) {
         Instruction branch = head.terminator();
         int taken = (int) branch.immediate(0);
-        long condition = Operand.immediate(side == 0 ? taken : ArmCondition.inverse(taken));
+        long condition = Operand.immediate(side == 0 ? taken : FlagCondition.inverse(taken));
         for (Instruction cursor = head.successor(side).first(); cursor != null; cursor = cursor.next()) {
             if (cursor.operation() != Operation.JUMP) {
                 builder.before(branch).setLocation(cursor.location());

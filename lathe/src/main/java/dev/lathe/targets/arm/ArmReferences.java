@@ -1,5 +1,6 @@
 package dev.lathe.targets.arm;
 
+import dev.lathe.target.FlagCondition;
 import static dev.lathe.mir.Operand.NO_REGISTER;
 import static dev.lathe.targets.arm.ArmRegisters.PC;
 
@@ -82,9 +83,9 @@ final class ArmReferences {
     /** Always leaves the branch to the linker, which alone knows whether its target is Thumb code. */
     static void branch(boolean links, Expression target, ArmCode code) {
         if (code.output() instanceof ObjectOutput object) {
-            FixupKind kind = links && code.condition() == ArmCondition.ALWAYS ? CALL : JUMP;
+            FixupKind kind = links && code.condition() == FlagCondition.ALWAYS ? CALL : JUMP;
             int word = ArmCode.encode(links ? ArmOpcodes.BL : ArmOpcodes.B, code.condition());
-            relocated(object, kind, target.plus(-ArmCode.PC_BIAS), word);
+            object.relocated( kind, target.plus(-ArmCode.PC_BIAS), word);
         } else {
             TextOutput text = code.line(links ? "bl" : "b");
             // In brackets, an assembler cannot take a name for a register's.
@@ -105,7 +106,7 @@ final class ArmReferences {
     static void half(boolean isUpper, int register, Expression address, ArmCode code) {
         if (code.output() instanceof ObjectOutput object) {
             int word = ArmCode.encode(isUpper ? ArmOpcodes.MOVT : ArmOpcodes.MOVW, code.condition(), register);
-            relocated(object, isUpper ? UPPER_HALF : LOWER_HALF, address, word);
+            object.relocated( isUpper ? UPPER_HALF : LOWER_HALF, address, word);
         } else {
             TextOutput text = code.line(isUpper ? "movt" : "movw");
             text.text().append(ArmOperands.nameOf(register)).append(isUpper ? ", :upper16:(" : ", :lower16:(");
@@ -114,10 +115,6 @@ final class ArmReferences {
         }
     }
 
-    private static void relocated(ObjectOutput output, FixupKind kind, Expression value, int word) {
-        output.fixup(kind, value);
-        output.code().set(output.code().size() - ArmCode.WORD, word, ArmCode.WORD);
-    }
 
     /** Turns the distance that a literal holds into what it stands for, at the label from which it is counted. */
     static void addProgramCounter(int register, SymbolModifier modifier, Symbol anchor, ArmCode code) {

@@ -47,8 +47,8 @@ abstract class ArmSelector extends SelectionRules {
         }
         Instruction instruction = emitAsRoot(withConstant(opcode, given), given);
         extensions.notice(instruction);
-        if (instruction.attachment() instanceof MemoryAccess access) {
-            addBarriers(builder, instruction, access.ordering(), root().operation());
+        if (instruction.attachment() instanceof MemoryAccess) {
+addBarriers(builder, instruction, root());
         }
         return instruction;
     }
@@ -83,11 +83,12 @@ abstract class ArmSelector extends SelectionRules {
     }
 
     /** Orders an access that has just been built as its generic operation asks, and leaves the builder after it. */
-    static void addBarriers(Builder builder, Instruction access, Ordering ordering, Operation operation) {
+    static void addBarriers(Builder builder, Instruction access, Instruction generic) {
+Ordering ordering = generic.access().ordering();
         if (ordering.compareTo(Ordering.MONOTONIC) <= 0) {
             return;
         }
-        boolean onlyLoads = !operation.opcode().has(Property.WRITES_MEMORY);
+        boolean onlyLoads = !generic.has(Property.WRITES_MEMORY);
         Instruction position = builder.position();
         if (!onlyLoads && ordering != Ordering.ACQUIRE) {
             builder.before(access).emit(ArmOpcodes.DMB, immediate(ArmSequences.INNER_SHAREABLE));
@@ -138,20 +139,10 @@ abstract class ArmSelector extends SelectionRules {
         return builder.constant(I32, value);
     }
 
-    void floatConstant(long bits) {
-        boolean isSingle = root().type(0) == MachineType.F32;
-        int code =
-                ArmImmediates.encodeFloat(isSingle ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits));
-        if (code != ArmImmediates.NONE) {
-            targetForRoot(isSingle ? ArmOpcodes.VMOVS_CONSTANT : ArmOpcodes.VMOVD_CONSTANT, immediate(code));
-        } else {
-            targetForRoot(isSingle ? ArmOpcodes.LITERALS : ArmOpcodes.LITERALD, function.immediate(bits));
-        }
-    }
 
     void symbolAddress(long operand, long offset) {
         Symbol symbol = function.symbolOf(operand);
-        boolean throughTable = positionIndependent && (!symbol.direct() || symbol.mayBeNull());
+        boolean throughTable = positionIndependent && !symbol.isNear();
         boolean foldsOffset = positionIndependent ? !throughTable : ArmReferences.fitsHalves(offset);
         long reference = function.symbol(
                 symbol, throughTable ? SymbolModifier.GOT : SymbolModifier.NONE, foldsOffset ? (int) offset : 0);
@@ -172,12 +163,6 @@ abstract class ArmSelector extends SelectionRules {
         int low = wantsBoth ? rootResult() : registers.create(I32);
         int high = rootResult(wantsBoth ? 1 : 0);
         targetEffect(ArmOpcodes.UMULL, Operand.define(low), Operand.define(high), use(left), use(right));
-    }
-
-    void transfer(Opcode direct, Opcode throughRegister) {
-        Instruction callee = root().source(0);
-        boolean isDirect = directCallee() != null;
-        replaceRoot(isDirect ? direct : throughRegister, 1, isDirect ? callee.operand(1) : root().operand(0));
     }
 
     /** Position-independent code has entries that count from the table's start; other code has addresses. */

@@ -1,5 +1,6 @@
 package dev.lathe.targets.arm;
 
+import dev.lathe.target.FlagCondition;
 import static dev.lathe.mir.Operand.NO_REGISTER;
 
 import dev.lathe.ir.AtomicUpdate;
@@ -50,7 +51,7 @@ final class ArmSequences {
         Symbol done = code.output().newLabel();
         code.write(reservingLoad(pseudo.immediate(5)), pseudo.register(0), address);
         code.compare(pseudo.register(0), pseudo.register(3));
-        ArmBranch.to(done, code.when(ArmCondition.NOT_EQUAL));
+        ArmBranch.to(done, code.when(FlagCondition.NOT_EQUAL));
         code.write(conditionalStore(pseudo.immediate(5)), pseudo.register(1), pseudo.register(4), address);
         repeatIfFailed(pseudo.register(1), again, code);
         code.output().define(done);
@@ -62,8 +63,8 @@ final class ArmSequences {
         Symbol done = code.output().newLabel();
         code.write(ArmOpcodes.LDREXD, pseudo.register(0), pseudo.register(1), address);
         code.compare(pseudo.register(0), pseudo.register(4));
-        code.when(ArmCondition.EQUAL).compare(pseudo.register(1), pseudo.register(5));
-        ArmBranch.to(done, code.when(ArmCondition.NOT_EQUAL));
+        code.when(FlagCondition.EQUAL).compare(pseudo.register(1), pseudo.register(5));
+        ArmBranch.to(done, code.when(FlagCondition.NOT_EQUAL));
         code.write(ArmOpcodes.STREXD, pseudo.register(2), pseudo.register(6), pseudo.register(7), address);
         repeatIfFailed(pseudo.register(2), again, code);
         code.output().define(done);
@@ -79,16 +80,16 @@ final class ArmSequences {
 
     private static void repeatIfFailed(int status, Symbol again, ArmCode code) {
         code.write(ArmOpcodes.CMP, status, NO_REGISTER, NO_REGISTER, 0);
-        ArmBranch.to(again, code.when(ArmCondition.NOT_EQUAL));
+        ArmBranch.to(again, code.when(FlagCondition.NOT_EQUAL));
     }
 
     static void probeLoop(int limit, int step, ArmCode code) {
         Symbol again = definedLabel(code);
         code.addOffset(ArmRegisters.SP, ArmRegisters.SP, -step);
         code.compare(ArmRegisters.SP, limit);
-        code.when(ArmCondition.NO_CARRY).move(ArmRegisters.SP, limit);
+        code.when(FlagCondition.NO_CARRY).move(ArmRegisters.SP, limit);
         code.write(ArmOpcodes.STR, limit, ArmRegisters.SP, 0, NO_REGISTER);
-        ArmBranch.to(again, code.when(ArmCondition.ABOVE));
+        ArmBranch.to(again, code.when(FlagCondition.ABOVE));
     }
 
     private static Symbol definedLabel(ArmCode code) {

@@ -1,5 +1,6 @@
 package dev.lathe.targets.arm;
 
+import dev.lathe.target.FlagCondition;
 import static dev.lathe.targets.arm.ArmRegisters.*;
 
 import dev.lathe.diagnostic.UnsupportedInputException;
@@ -15,8 +16,12 @@ import dev.lathe.target.InstructionEmitter;
 import dev.lathe.target.StackMapSupport;
 
 /** The calls of patchpoints and statepoints on ARM. A patch may destroy r12, which is all that a linker's stub does. */
-record ArmStackMapSupport(InstructionEmitter emitter, boolean hasAllDoubles) implements StackMapSupport {
+final class ArmStackMapSupport extends StackMapSupport {
     private static final RegisterSet SCRATCH = RegisterSet.of(R12, LR);
+
+ArmStackMapSupport(InstructionEmitter emitter, boolean hasAllDoubles) {
+super(emitter, ArmCode.WORD, PAIR.members().union(RegisterSet.of(PC)).union(hasAllDoubles ? RegisterSet.EMPTY : RegisterSet.range(D16, D31)));
+}
 
     @Override
     public RegisterSet scratchRegisters() {
@@ -30,7 +35,7 @@ record ArmStackMapSupport(InstructionEmitter emitter, boolean hasAllDoubles) imp
 
     @Override
     public void addCallSequence(ByteList code, long address) {
-        int always = ArmCondition.ALWAYS;
+        int always = FlagCondition.ALWAYS;
         code.add(ArmCode.encode(ArmOpcodes.MOVW, always, R12, address), ArmCode.WORD);
         code.add(ArmCode.encode(ArmOpcodes.MOVT, always, R12, R12, address >> Short.SIZE), ArmCode.WORD);
         code.add(ArmCode.encode(ArmOpcodes.BLX, always, R12), ArmCode.WORD);
@@ -53,28 +58,19 @@ record ArmStackMapSupport(InstructionEmitter emitter, boolean hasAllDoubles) imp
         }
     }
 
-    @Override
-    public void addNops(ByteList code, int count) {
-        if (count % ArmCode.WORD != 0) {
-            throw new UnsupportedInputException(null, "a patch or a shadow on ARM must be a multiple of 4 bytes");
-        }
-        emitter.addNops(code, count);
-    }
 
     /** A single is listed only if the other half of its double is dead. */
     @Override
     public RegisterSet adjustLiveOuts(RegisterSet live) {
         IntList covered = new IntList();
-        covered.add(PC);
+        
         for (int register = D0; register <= D15; register++) {
             if (live.contains(register)) {
                 covered.add(FILE.subRegister(register, LOW));
                 covered.add(FILE.subRegister(register, HIGH));
             }
         }
-        for (int absent = D16; !hasAllDoubles && absent <= D31; absent++) {
-            covered.add(absent);
-        }
-        return live.minus(RegisterSet.of(covered.toArray())).minus(PAIR.members());
+        
+        return super.adjustLiveOuts(live).minus(RegisterSet.of(covered.toArray()));
     }
 }

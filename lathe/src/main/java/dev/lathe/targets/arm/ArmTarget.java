@@ -28,8 +28,7 @@ public final class ArmTarget extends CpuTarget {
     private ArmTarget(MachineChoice choice, ArmFeatures features) {
         super(
                 choice,
-                new Parts(
-                        LAYOUT,
+                new Parts(LAYOUT, ArmFeatures.TABLE,
                         ArmRegisters.FILE,
                         ArmOpcodes.TABLE,
                         new ArmCallingConventions(features.hasNeon(), features.hardFloat()),
@@ -41,9 +40,7 @@ public final class ArmTarget extends CpuTarget {
     }
 
     public static ArmTarget of(MachineChoice choice) {
-        if (!ArmFeatures.knowsProcessor(choice.processor())) {
-            throw new InvalidInputException(null, "'" + choice.processor() + "' is not a known ARMv7 processor");
-        }
+        ArmFeatures.TABLE.checkProcessor(choice.processor());
         if (!ABIS.contains(choice.abi())) {
             throw new UnsupportedInputException(
                     null, "the ABI '" + choice.abi() + "' is not supported; Lathe has aapcs");
@@ -51,18 +48,7 @@ public final class ArmTarget extends CpuTarget {
         return new ArmTarget(choice, ArmFeatures.of(choice));
     }
 
-    @Override
-    protected boolean isFeature(String name) {
-        return ArmFeatures.knowsFeature(name);
-    }
 
-    @Override
-    public Target forFunction(Attributes attributes) {
-        if (attributes.has("interrupt")) {
-            throw new UnsupportedInputException(null, "interrupt handlers are not supported on ARM");
-        }
-        return super.forFunction(attributes);
-    }
 
     @Override
     protected CpuTarget variant(MachineChoice refined) {

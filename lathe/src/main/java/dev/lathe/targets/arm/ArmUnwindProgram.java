@@ -6,6 +6,7 @@ import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.UnwindState;
 import dev.lathe.support.Bits;
 import dev.lathe.support.ByteList;
+import java.util.List;
 
 /**
  * A frame as it is at calls, in the terms of the EHABI. From the top it has some room, the core registers, the doubles
@@ -45,7 +46,7 @@ record ArmUnwindProgram(long room, int core, int doubles, boolean hasFramePointe
 
     /** The state at the end of the prologue, which is the only code that adds to it. */
     private static UnwindState wholeFrame(MachineFunction function) {
-        UnwindState whole = ArmFrameWriter.AT_ENTRY;
+        UnwindState whole = new UnwindState(ArmRegisters.SP, 0, List.of());
         for (Block block : function.blocks()) {
             for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
                 if (cursor.attachment() instanceof UnwindState state && isFuller(state, whole)) {

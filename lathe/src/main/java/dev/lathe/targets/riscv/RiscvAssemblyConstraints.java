@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class RiscvAssemblyConstraints implements AssemblyConstraints {
     @Override
     public @Nullable Registers registers(String code, MachineType type) {
-        int named = registerOf(code);
+        int named = RiscvOperandParser.registerNamed(AssemblyConstraints.nameIn(code));
         RegisterClass registers = switch (code) {
             case "r" -> RiscvRegisters.GPR;
             case "f" -> RiscvRegisters.FPR;
@@ -49,11 +49,6 @@ final class RiscvAssemblyConstraints implements AssemblyConstraints {
     }
 
     @Override
-    public boolean passesThroughMemory(String code, MachineType type) {
-        return false;
-    }
-
-    @Override
     public OptionalLong immediate(String code, long value, int bits) {
         boolean fits = switch (code) {
             case "I" -> RiscvConstants.fitsImmediate(value);
@@ -72,12 +67,5 @@ final class RiscvAssemblyConstraints implements AssemblyConstraints {
     @Override
     public long[] address(int register, int addressSpace) {
         return new long[] {Operand.use(register), Operand.immediate(0)};
-    }
-
-    /** The register that a code in braces names, or none. */
-    static int registerOf(String code) {
-        return code.startsWith("{")
-                ? RiscvOperandParser.registerNamed(code.substring(1, code.length() - 1))
-                : Operand.NO_REGISTER;
     }
 }

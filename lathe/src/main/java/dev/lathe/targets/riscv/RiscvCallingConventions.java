@@ -2,65 +2,11 @@ package dev.lathe.targets.riscv;
 
 import static dev.lathe.mir.MachineType.I64;
 import static dev.lathe.mir.Operand.NO_REGISTER;
-import static dev.lathe.targets.riscv.RiscvRegisters.A0;
-import static dev.lathe.targets.riscv.RiscvRegisters.A1;
-import static dev.lathe.targets.riscv.RiscvRegisters.A2;
-import static dev.lathe.targets.riscv.RiscvRegisters.A3;
-import static dev.lathe.targets.riscv.RiscvRegisters.A4;
-import static dev.lathe.targets.riscv.RiscvRegisters.A5;
-import static dev.lathe.targets.riscv.RiscvRegisters.A6;
-import static dev.lathe.targets.riscv.RiscvRegisters.A7;
-import static dev.lathe.targets.riscv.RiscvRegisters.FA0;
-import static dev.lathe.targets.riscv.RiscvRegisters.FA1;
-import static dev.lathe.targets.riscv.RiscvRegisters.FA2;
-import static dev.lathe.targets.riscv.RiscvRegisters.FA3;
-import static dev.lathe.targets.riscv.RiscvRegisters.FA4;
-import static dev.lathe.targets.riscv.RiscvRegisters.FA5;
-import static dev.lathe.targets.riscv.RiscvRegisters.FA6;
-import static dev.lathe.targets.riscv.RiscvRegisters.FA7;
-import static dev.lathe.targets.riscv.RiscvRegisters.FS0;
-import static dev.lathe.targets.riscv.RiscvRegisters.FS1;
-import static dev.lathe.targets.riscv.RiscvRegisters.FS10;
-import static dev.lathe.targets.riscv.RiscvRegisters.FS11;
-import static dev.lathe.targets.riscv.RiscvRegisters.FS2;
-import static dev.lathe.targets.riscv.RiscvRegisters.FS3;
-import static dev.lathe.targets.riscv.RiscvRegisters.FS4;
-import static dev.lathe.targets.riscv.RiscvRegisters.FS5;
-import static dev.lathe.targets.riscv.RiscvRegisters.FS6;
-import static dev.lathe.targets.riscv.RiscvRegisters.FS7;
-import static dev.lathe.targets.riscv.RiscvRegisters.FS8;
-import static dev.lathe.targets.riscv.RiscvRegisters.FS9;
-import static dev.lathe.targets.riscv.RiscvRegisters.FT0;
-import static dev.lathe.targets.riscv.RiscvRegisters.FT1;
-import static dev.lathe.targets.riscv.RiscvRegisters.FT10;
-import static dev.lathe.targets.riscv.RiscvRegisters.FT11;
-import static dev.lathe.targets.riscv.RiscvRegisters.FT2;
-import static dev.lathe.targets.riscv.RiscvRegisters.FT3;
-import static dev.lathe.targets.riscv.RiscvRegisters.FT4;
-import static dev.lathe.targets.riscv.RiscvRegisters.FT5;
-import static dev.lathe.targets.riscv.RiscvRegisters.FT6;
-import static dev.lathe.targets.riscv.RiscvRegisters.FT7;
-import static dev.lathe.targets.riscv.RiscvRegisters.FT8;
-import static dev.lathe.targets.riscv.RiscvRegisters.FT9;
-import static dev.lathe.targets.riscv.RiscvRegisters.S0;
-import static dev.lathe.targets.riscv.RiscvRegisters.S1;
-import static dev.lathe.targets.riscv.RiscvRegisters.S10;
-import static dev.lathe.targets.riscv.RiscvRegisters.S11;
-import static dev.lathe.targets.riscv.RiscvRegisters.S2;
-import static dev.lathe.targets.riscv.RiscvRegisters.S3;
-import static dev.lathe.targets.riscv.RiscvRegisters.S4;
-import static dev.lathe.targets.riscv.RiscvRegisters.S5;
-import static dev.lathe.targets.riscv.RiscvRegisters.S6;
-import static dev.lathe.targets.riscv.RiscvRegisters.S7;
-import static dev.lathe.targets.riscv.RiscvRegisters.S8;
-import static dev.lathe.targets.riscv.RiscvRegisters.S9;
-import static dev.lathe.targets.riscv.RiscvRegisters.T0;
-import static dev.lathe.targets.riscv.RiscvRegisters.T2;
-import static dev.lathe.targets.riscv.RiscvRegisters.T3;
-import static dev.lathe.targets.riscv.RiscvRegisters.T4;
-import static dev.lathe.targets.riscv.RiscvRegisters.T5;
-import static dev.lathe.targets.riscv.RiscvRegisters.T6;
+import static dev.lathe.targets.riscv.RiscvRegisters.*;
 
+import dev.lathe.legalize.calls.ArgumentArray;
+import dev.lathe.legalize.calls.FrameIntrinsics;
+import dev.lathe.legalize.calls.ThreadLocalAddresses;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineType;
@@ -83,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class RiscvCallingConventions implements CallingConventions {
     static final List<Integer> INTEGER_ARGUMENTS = List.of(A0, A1, A2, A3, A4, A5, A6, A7);
+
+    /** A {@code va_list} is a pointer into one array of all unnamed arguments. */
+    private static final ArgumentArray UNNAMED = new ArgumentArray(I64, INTEGER_ARGUMENTS);
 
     private static final Linkage LINKAGE =
             new Linkage(I64, false, T2, NO_REGISTER, NO_REGISTER, A0, A1, List.of(T3, T2, T0));
@@ -225,11 +174,21 @@ final class RiscvCallingConventions implements CallingConventions {
 
     @Override
     public void lowerVariadicStarts(Builder builder, UnnamedArguments unnamed, List<Instruction> starts) {
-        RiscvAbi.UNNAMED.lowerStarts(builder, unnamed, starts);
+        UNNAMED.lowerStarts(builder, unnamed, starts);
     }
 
     @Override
     public void lowerByAbi(PassContext context, Instruction instruction) {
-        new RiscvAbi(context, instruction).lower();
+        switch (instruction.operation()) {
+            case VARIADIC_ARGUMENT -> {
+                MachineType type = instruction.type(0);
+                if (type.isVector() || type.bytes() > 2 * Long.BYTES) {
+                    throw instruction.unsupported("va_arg of " + type + " is not supported on RISC-V");
+                }
+                UNNAMED.lowerNext(context.newBuilder(), instruction);
+            }
+            case THREAD_LOCAL_ADDRESS -> ThreadLocalAddresses.lower(context, instruction);
+            default -> new FrameIntrinsics(context, instruction).lower();
+        }
     }
 }

@@ -55,19 +55,12 @@ final class RiscvEmitter extends CpuEmitter {
     /** An assembler lengthens a branch to a jump, but no jump beyond that. */
     @Override
     public InstructionEmitter printerOf(MachineFunction function) {
-        long bytes = 0;
-        for (Block block : function.blocks()) {
-            bytes += block.alignment();
-            for (Instruction cursor = block.first(); cursor != null; cursor = cursor.next()) {
-                bytes += cursor.opcode().id() >= 0 && RiscvOpcodes.TABLE.encoding(cursor.opcode()) != 0
-                        ? 2 * Integer.BYTES
-                        : LONGEST_SEQUENCE;
-                bytes += cursor.attachment() instanceof StackMapSite site ? site.bytes() : 0;
-                bytes += cursor.attachment() instanceof AssemblyText assembly ? assembly.mostBytes(JUMP_REACH) : 0;
-            }
-        }
-        return bytes < JUMP_REACH ? this : new RiscvEmitter(features, true);
-    }
+        return mayOutreach(function, JUMP_REACH, RiscvEmitter::mostBytes) ? new RiscvEmitter(features, true) : this;
+}
+
+private static int mostBytes(Opcode opcode) {
+return opcode.id() >= 0 && RiscvOpcodes.TABLE.encoding(opcode) != 0 ? 2 * Integer.BYTES : LONGEST_SEQUENCE;
+}
 
     @Override
     protected void writeInlineAssembly(Instruction statement, Output output) {
@@ -82,15 +75,10 @@ final class RiscvEmitter extends CpuEmitter {
             return;
         }
         if (RiscvOpcodes.TABLE.addressIndex(opcode) > 0 && Operand.isSymbol(instruction.operand(2))) {
-            RiscvReferences.access(opcode, instruction.register(0), reference(instruction, 2), output);
+            RiscvReferences.access(opcode, instruction.register(0), expression(instruction, 2), output);
             return;
         }
-        long[] operands = new long[opcode.operands().size()];
-        for (int index = 0; index < operands.length; index++) {
-            boolean isRegister = Operand.isRegister(instruction.operand(index));
-            operands[index] = isRegister ? instruction.register(index) : instruction.immediate(index);
-        }
-        write(output, opcode, operands);
+        write(output, opcode, values(instruction, opcode.operands().size()));
     }
 
     private void expand(Instruction pseudo, Output output) {
@@ -99,12 +87,12 @@ final class RiscvEmitter extends CpuEmitter {
             RiscvConstants.write(
                     pseudo.register(0), pseudo.immediate(1), (step, operands) -> write(output, step, operands));
         } else if (opcode == RiscvOpcodes.CALL || opcode == RiscvOpcodes.TAIL) {
-            RiscvReferences.call(reference(pseudo, 0), opcode == RiscvOpcodes.TAIL, output);
+            RiscvReferences.call(expression(pseudo, 0), opcode == RiscvOpcodes.TAIL, output);
         } else if (opcode == RiscvOpcodes.ADDRESS) {
-            RiscvReferences.address(pseudo.register(0), reference(pseudo, 1), output);
+            RiscvReferences.address(pseudo.register(0), expression(pseudo, 1), output);
         } else if (opcode == RiscvOpcodes.LOAD_LITERAL || opcode == RiscvOpcodes.LOAD_FLOAT_LITERAL) {
             Opcode load = opcode == RiscvOpcodes.LOAD_LITERAL ? RiscvOpcodes.LD : RiscvOpcodes.FLD;
-            RiscvReferences.access(load, pseudo.register(0), reference(pseudo, 1), output);
+            RiscvReferences.access(load, pseudo.register(0), expression(pseudo, 1), output);
         } else if (opcode == RiscvOpcodes.MOVE_IF || opcode == RiscvOpcodes.FLOAT_MOVE_IF) {
             Symbol after = output.newLabel();
             branchOf(pseudo, 3, true).to(after, output);
@@ -157,10 +145,6 @@ final class RiscvEmitter extends CpuEmitter {
         write(output, RiscvOpcodes.LD, ZERO, SP, 0);
     }
 
-    private static Expression reference(Instruction instruction, int index) {
-        long symbol = instruction.operand(index);
-        return Expression.of(instruction.symbol(index), Operand.modifier(symbol), Operand.offset(symbol));
-    }
 
     /** The branch whose condition and registers an instruction has from operand {@code first} on. */
     private static RiscvBranch branchOf(Instruction instruction, int first, boolean inverted) {
@@ -252,9 +236,6 @@ final class RiscvEmitter extends CpuEmitter {
 
     @Override
     public void addNops(ByteList code, int count) {
-        code.addRepeated(0, count % Short.BYTES);
-        for (int left = count / Short.BYTES; left > 0; left--) {
-            code.add(COMPRESSED_NOP, Short.BYTES);
-        }
+        addRepeated(code, count, COMPRESSED_NOP, Short.BYTES);
     }
 }

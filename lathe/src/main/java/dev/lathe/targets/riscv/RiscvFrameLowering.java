@@ -1,24 +1,15 @@
 package dev.lathe.targets.riscv;
 
-import static dev.lathe.targets.riscv.RiscvRegisters.GP;
-import static dev.lathe.targets.riscv.RiscvRegisters.RA;
-import static dev.lathe.targets.riscv.RiscvRegisters.S0;
-import static dev.lathe.targets.riscv.RiscvRegisters.S1;
-import static dev.lathe.targets.riscv.RiscvRegisters.SP;
-import static dev.lathe.targets.riscv.RiscvRegisters.T1;
-import static dev.lathe.targets.riscv.RiscvRegisters.TP;
-import static dev.lathe.targets.riscv.RiscvRegisters.ZERO;
+import static dev.lathe.targets.riscv.RiscvRegisters.*;
 
 import dev.lathe.frame.CpuFrameLowering;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.FrameObject;
-import dev.lathe.mir.InstructionFlags;
-import dev.lathe.mir.MachineFunction;
+import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.RegisterSet;
 import dev.lathe.target.FrameLowering;
-import dev.lathe.target.NumberAttributes;
 import dev.lathe.target.PassContext;
 
 /** The frames of RISC-V: which registers they take, and how code reaches the stack pointer and the stack guard. */
@@ -26,7 +17,6 @@ final class RiscvFrameLowering extends CpuFrameLowering {
     static final int STACK_ALIGNMENT = 16;
     static final int FRAME_POINTER = S0;
 
-    /** Points at the objects of a frame that is both realigned and of dynamic size. */
     static final int BASE_POINTER = S1;
 
     /** Never allocated, so that a far offset or a far jump can use it at any point. */
@@ -35,7 +25,11 @@ final class RiscvFrameLowering extends CpuFrameLowering {
     static final RegisterSet ALWAYS_RESERVED = RegisterSet.of(ZERO, RA, SP, GP, TP, SCRATCH);
 
     RiscvFrameLowering() {
-        super(STACK_ALIGNMENT, ALWAYS_RESERVED, FRAME_POINTER, BASE_POINTER);
+        super(
+                STACK_ALIGNMENT,
+                ALWAYS_RESERVED,
+                new Pointers(SP, FRAME_POINTER, BASE_POINTER),
+                new Places(-2 * Long.BYTES, -Long.BYTES, Long.BYTES));
     }
 
     @Override
@@ -48,24 +42,33 @@ final class RiscvFrameLowering extends CpuFrameLowering {
         return pinned(builder, RiscvOpcodes.ADDI, type, Operand.frame(object, 0), Operand.immediate(0));
     }
 
-    /** The value that a reserved register has at this point. */
-    static int read(Builder builder, MachineType type, int register) {
-        return pinned(builder, RiscvOpcodes.MV, type, Operand.physical(register));
+    @Override
+    public Jumps jumps() {
+        return new Jumps(RiscvOpcodes.RESUME_POINT, RiscvOpcodes.LONG_JUMP);
     }
 
     @Override
-    public void setStackPointer(Builder builder, int value) {
-        builder.emit(RiscvOpcodes.MV, Operand.physical(SP), Operand.use(value)).setFlags(InstructionFlags.PINNED);
+    protected Instruction move(Builder builder, long destination, long source) {
+        return builder.emit(RiscvOpcodes.MV, destination, source);
+    }
+
+    @Override
+    public int threadPointer(Builder builder, MachineType type) {
+        return read(builder, type, TP);
+    }
+
+    @Override
+    public int reference(Builder builder, MachineType type, long symbol) {
+        return builder.value(RiscvOpcodes.ADDRESS, type, symbol);
+    }
+
+    @Override
+    public int fromThreadPointer(Builder builder, MachineType type, int offset) {
+        return builder.value(RiscvOpcodes.ADD, type, Operand.use(offset), Operand.physical(TP));
     }
 
     @Override
     public int loadStackGuard(Builder builder) {
-        MachineFunction function = builder.function();
-        if (!function.attributes().value("stack-protector-guard").equals("tls")) {
-            return loadGlobalGuard(builder, MachineType.I64);
-        }
-        int thread = read(builder, MachineType.pointer(0, Long.SIZE), TP);
-        long offset = NumberAttributes.value(function, "stack-protector-guard-offset", 0);
-        return loadGuard(builder, MachineType.I64, builder.offset(thread, offset));
+        return loadUsualGuard(builder, MachineType.I64);
     }
 }

@@ -20,7 +20,6 @@ import dev.lathe.support.Bits;
 import dev.lathe.support.IntList;
 import dev.lathe.target.FrameLowering;
 import dev.lathe.target.PassContext;
-import java.util.List;
 import java.util.Objects;
 
 /**
@@ -39,9 +38,6 @@ import java.util.Objects;
  * A large frame is allocated in two steps, so that the saved registers stay within a short offset.
  */
 final class RiscvFrameWriter extends LinkedFrameWriter {
-    private static final Machine MACHINE =
-            new Machine(SP, FRAME_POINTER, BASE_POINTER, RiscvOpcodes.RESUME_POINT, RiscvOpcodes.LONG_JUMP);
-    private static final UnwindState AT_ENTRY = new UnwindState(SP, 0, List.of());
 
     /** The largest frame that compressed instructions allocate, and save registers in. */
     private static final int SMALL_FRAME = 496;
@@ -51,11 +47,8 @@ final class RiscvFrameWriter extends LinkedFrameWriter {
     private final long firstStep;
     private final long size;
 
-    /** How the frame is found after the first step. */
-    private UnwindState afterSaving = AT_ENTRY;
-
     RiscvFrameWriter(PassContext context, FrameLowering.Contents contents) {
-        super(context, contents, MACHINE);
+        super(context, contents);
         if (!isNaked) {
             listSaved(contents);
         }
@@ -73,22 +66,12 @@ final class RiscvFrameWriter extends LinkedFrameWriter {
         if (contents.calls() || demands.hasFramePointer() || borrowsLink(contents)) {
             saved.add(RA);
         }
-        if (demands.hasFramePointer()) {
-            saved.add(FRAME_POINTER);
-        }
-        if (demands.hasBasePointer()) {
-            saved.add(BASE_POINTER);
-        }
-        for (int register : contents.saved().toArray()) {
-            if (!saved.contains(register)) {
-                saved.add(register);
-            }
-        }
+        addSaved(saved, contents.saved());
     }
 
     /** Inline assembly may destroy ra, and the loop of probes keeps its step there. */
     private boolean borrowsLink(FrameLowering.Contents contents) {
-        return (contents.hasAssembly() && assemblyDestroys(RA, RiscvAssemblyConstraints::registerOf))
+        return (contents.hasAssembly() && assemblyDestroys(RA, RiscvOperandParser::registerNamed))
                 || (probing.isOn() && contents.size() + SMALL_FRAME >= probing.interval());
     }
 
@@ -109,7 +92,7 @@ final class RiscvFrameWriter extends LinkedFrameWriter {
     @Override
     public void writePrologue(Builder at) {
         builder = at;
-        UnwindState state = AT_ENTRY.at(SP, firstStep);
+        UnwindState state = atEntry.at(SP, firstStep);
         if (firstStep > 0) {
             add(SP, SP, -firstStep).setAttachment(state);
         }
@@ -162,12 +145,6 @@ final class RiscvFrameWriter extends LinkedFrameWriter {
         describe(builder.emit(RiscvOpcodes.PROBE_LOOP, physical(SCRATCH), physical(RA)), SP, size);
     }
 
-    private void describe(Instruction instruction, int base, long offset) {
-        if (!demands.hasFramePointer()) {
-            instruction.setAttachment(afterSaving.at(base, offset));
-        }
-    }
-
     @Override
     public void writeEpilogue(Builder at) {
         builder = at;
@@ -189,7 +166,7 @@ final class RiscvFrameWriter extends LinkedFrameWriter {
         long released =
                 firstStep + (exitsMoveStack ? CpuFrameLowering.stackChange(Objects.requireNonNull(at.position())) : 0);
         if (released != 0) {
-            add(SP, SP, released).setAttachment(AT_ENTRY);
+            add(SP, SP, released).setAttachment(atEntry);
         }
     }
 
@@ -230,8 +207,18 @@ final class RiscvFrameWriter extends LinkedFrameWriter {
     }
 
     @Override
-    protected void expandLongJump(Instruction jump) {
-        RiscvFrameIntrinsics.expandLongJump(builder, jump);
+    protected void loadWord(int destination, int base, long offset) {
+        builder.emit(RiscvOpcodes.LD, physical(destination), physical(base), immediate(offset));
+    }
+
+    @Override
+    protected void jumpThrough(int register) {
+        builder.emit(RiscvOpcodes.TAIL_REGISTER, physical(register));
+    }
+
+    @Override
+    protected int[] spareRegisters() {
+        return new int[] {RA, SCRATCH};
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.lathe.targets.riscv;
 
+import dev.lathe.emit.assembler.RowParser;
 import dev.lathe.emit.assembler.Assembler;
 import dev.lathe.emit.assembler.AssemblyScanner;
 import dev.lathe.emit.assembler.InstructionAliases;
@@ -18,7 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Assembles RISC-V instructions: the rows of the table, and what stands for them or refers to a symbol. */
-final class RiscvInstructionParser implements MachineParser {
+final class RiscvInstructionParser extends RowParser {
     static final String COMMENT = "#";
 
     private static final TemplateMatcher ROWS = new TemplateMatcher(RiscvOpcodes.TABLE, RiscvTemplates.ALL);
@@ -53,12 +54,11 @@ final class RiscvInstructionParser implements MachineParser {
     private static final Pattern COMPRESSED =
             Pattern.compile("c\\.(nop|mv|li|lui|j|jr|jalr|beqz|bnez|ebreak|unimp)|c\\.(f?[ls][wd])(?:sp)?");
 
-    private final Assembler assembler;
     private final Deque<Boolean> pushedOptions = new ArrayDeque<>();
     private boolean compresses = true;
 
     RiscvInstructionParser(Assembler assembler) {
-        this.assembler = assembler;
+        super(assembler, RiscvRegisters.FILE, RiscvOperandParser::registerNamed);
     }
 
     private static String inPlace(String mnemonics) {
@@ -74,17 +74,16 @@ final class RiscvInstructionParser implements MachineParser {
         switch (name) {
             case ".option" -> option();
             case ".insn" -> rawInstruction();
-            case ".attribute" -> assembler.scanner().rawUntil("");
             default -> {
-                return false;
-            }
+return super.directive(name);
+}
         }
         return true;
     }
 
     /** Nothing is ever relaxed, every address is position-independent, and all known extensions are always on. */
     private void option() {
-        AssemblyScanner scanner = assembler.scanner();
+        
         int start = scanner.mark();
         String option = scanner.word();
         switch (option) {
@@ -100,7 +99,7 @@ final class RiscvInstructionParser implements MachineParser {
 
     /** Reads {@code .insn r} or {@code .insn i}, or a number that is a whole instruction, after its length or not. */
     private void rawInstruction() {
-        AssemblyScanner scanner = assembler.scanner();
+        
         RiscvOperandParser operands = new RiscvOperandParser(assembler);
         boolean hasThreeRegisters = scanner.acceptWord("r");
         if (!hasThreeRegisters && !scanner.acceptWord("i")) {
@@ -120,16 +119,10 @@ final class RiscvInstructionParser implements MachineParser {
 
     private long field(int bits, int position) {
         long value = assembler.expressions().constant(0, Bits.mask(bits));
-        assembler.scanner().expect(',');
+        scanner.expect(',');
         return value << position;
     }
 
-    @Override
-    public int dwarfRegister() {
-        return RiscvRegisters.FILE
-                .register(new RiscvOperandParser(assembler).requireRegister(null))
-                .dwarfNumber();
-    }
 
     @Override
     public void instruction(String written, int start) {
@@ -138,7 +131,7 @@ final class RiscvInstructionParser implements MachineParser {
                 compressed.matches() ? Objects.requireNonNullElse(compressed.group(1), compressed.group(2)) : written;
         RiscvOperandParser operands = new RiscvOperandParser(assembler);
         if (!ALIASES.expand(assembler, mnemonic, start) && !readSequence(mnemonic, operands)) {
-            Opcode opcode = ROWS.match(assembler.scanner(), mnemonic, start, operands);
+            Opcode opcode = ROWS.match(scanner, mnemonic, start, operands);
             operands.write(opcode, compresses);
         }
     }

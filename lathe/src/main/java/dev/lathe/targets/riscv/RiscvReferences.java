@@ -127,7 +127,7 @@ final class RiscvReferences {
 
     /** A {@code jal}, which only assembly text asks for. */
     static void jump(int link, Expression target, ObjectOutput output) {
-        relocated(output, JUMP, target, RiscvRegisters.encoding(link) << 7 | JUMP_AND_LINK);
+        output.relocated(JUMP, target, RiscvRegisters.encoding(link) << 7 | JUMP_AND_LINK);
     }
 
     static void address(int register, Expression value, Output output) {
@@ -185,13 +185,9 @@ final class RiscvReferences {
     }
 
     static void relocated(ObjectOutput output, FixupKind kind, Expression value, Opcode opcode, long... operands) {
-        relocated(output, kind, value, RiscvCode.encode(opcode, operands));
+        output.relocated(kind, value, RiscvCode.encode(opcode, operands));
     }
 
-    private static void relocated(ObjectOutput output, FixupKind kind, Expression value, int word) {
-        output.fixup(kind, value);
-        output.code().set(output.code().size() - Integer.BYTES, word, Integer.BYTES);
-    }
 
     private static void print(Output output, String before, Expression value, String after) {
         TextOutput text = (TextOutput) output;

@@ -22,6 +22,7 @@ import dev.lathe.object.SymbolModifier;
 import dev.lathe.select.SelectionRules;
 import dev.lathe.support.Bits;
 import dev.lathe.support.ByteList;
+import dev.lathe.target.FrameLinks;
 import dev.lathe.target.PassContext;
 
 /** What the rules in {@code select.desc} build on: their helpers, and the parts of selection that are algorithms. */
@@ -34,6 +35,7 @@ abstract class RiscvSelector extends SelectionRules {
     final RiscvFeatures features;
     final RiscvComparisons comparisons;
     private final RiscvExtensions extensions;
+    private final FrameLinks links;
     private final boolean positionIndependent;
 
     RiscvSelector(PassContext context) {
@@ -41,18 +43,14 @@ abstract class RiscvSelector extends SelectionRules {
         features = ((RiscvTarget) context.target()).features();
         comparisons = new RiscvComparisons(this, builder);
         extensions = new RiscvExtensions(function);
+        links = FrameLinks.of(context);
         positionIndependent = context.options().positionIndependent();
     }
 
     @Override
     public Instruction targetEffect(Opcode opcode, long... operands) {
         for (int index = 0; index < opcode.operands().size(); index++) {
-            OperandDescriptor descriptor = opcode.operands().get(index);
-            if (Operand.isVirtualUse(operands[index])
-                    && descriptor.registerClass() == RiscvRegisters.GPR
-                    && Operand.constraint(descriptor.role()) == Operand.Constraint.REGISTER
-                    && !opcode.has(Property.RETURNS)
-                    && registers.isConstant(Operand.register(operands[index]), 0)) {
+            if (isPlainZero(opcode, operands, index) && opcode.operands().get(index).registerClass() == RiscvRegisters.GPR && !opcode.has(Property.RETURNS)) {
                 operands[index] = Operand.physical(RiscvRegisters.ZERO);
             }
         }
@@ -109,34 +107,8 @@ abstract class RiscvSelector extends SelectionRules {
         return target(RiscvOpcodes.LI, I64, function.immediate(value));
     }
 
-    /** A large offset stays out of the relocation, where it could push the distance out of range. */
-    void symbolAddress(long operand, long offset) {
-        Symbol symbol = function.symbolOf(operand);
-        boolean isNear = symbol.direct() && !symbol.mayBeNull();
-        int folded = isNear && Bits.fitsSigned(offset, 21) ? (int) offset : 0;
-        long reference = function.symbol(symbol, isNear ? SymbolModifier.NONE : SymbolModifier.GOT, folded);
-        if (folded == offset) {
-            targetForRoot(RiscvOpcodes.ADDRESS, reference);
-        } else {
-            addToRoot(target(RiscvOpcodes.ADDRESS, I64, reference), offset);
-        }
-    }
 
-    void frameAddress(long object, long offset) {
-        if (Bits.fitsSigned(offset, Integer.SIZE)) {
-            targetForRoot(RiscvOpcodes.FRAME_ADDRESS, object, immediate(offset));
-        } else {
-            addToRoot(target(RiscvOpcodes.FRAME_ADDRESS, I64, object, immediate(0)), offset);
-        }
-    }
 
-    private void addToRoot(int base, long offset) {
-        if (RiscvConstants.fitsImmediate(offset)) {
-            targetForRoot(RiscvOpcodes.ADDI, use(base), immediate(offset));
-        } else {
-            targetForRoot(RiscvOpcodes.ADD, use(base), use(loadImmediate(offset)));
-        }
-    }
 
     // Memory.
 
@@ -182,9 +154,7 @@ abstract class RiscvSelector extends SelectionRules {
     }
 
     private boolean isOffset(Instruction sum) {
-        boolean adds =
-                sum.operation() == Operation.ADD || (sum.operation() == Operation.OR && sum.hasFlag(Flags.DISJOINT));
-        return adds && sum.type(0) == I64 && registers.isConstant(sum.register(2));
+        return isSum(sum) && sum.type(0) == I64 && registers.isConstant(sum.register(2));
     }
 
     // Integers.
@@ -229,10 +199,10 @@ abstract class RiscvSelector extends SelectionRules {
     // Control.
 
     void readRegister(int register) {
-        builder.copy(rootResult(), RiscvFrameLowering.read(builder, registers.type(rootResult()), register));
+        builder.copy(rootResult(), links.read(builder, registers.type(rootResult()), register));
     }
 
-    void transfer(Opcode direct, Opcode throughRegister) {
+    void transferTo(Opcode direct, Opcode throughRegister) {
         Symbol callee = directCallee();
         if (callee == null) {
             replaceRoot(throughRegister, 1, root().operand(0));

@@ -18,9 +18,13 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /** The calls of patchpoints and statepoints on RISC-V, which go through the scratch register. */
-record RiscvStackMapSupport(InstructionEmitter emitter) implements StackMapSupport {
+final class RiscvStackMapSupport extends StackMapSupport {
     /** Six instructions build any address of 48 bits. */
     private static final int ADDRESS_BYTES = 6 * Integer.BYTES;
+
+RiscvStackMapSupport(InstructionEmitter emitter) {
+super(emitter, Short.BYTES, RegisterSet.of(RiscvRegisters.ZERO, RiscvRegisters.RA, SCRATCH));
+}
 
     @Override
     public RegisterSet scratchRegisters() {
@@ -46,10 +50,8 @@ record RiscvStackMapSupport(InstructionEmitter emitter) implements StackMapSuppo
 
     @Override
     public void writeCallSequence(Symbol callee, Output output) {
-        ByteList nops = new ByteList();
-        addNops(nops, ADDRESS_BYTES - 2 * Integer.BYTES);
-        output.bytes(new String(nops.toArray(), StandardCharsets.ISO_8859_1));
-        SymbolModifier modifier = callee.direct() && !callee.mayBeNull() ? SymbolModifier.NONE : SymbolModifier.GOT;
+        writeNops(ADDRESS_BYTES - 2 * Integer.BYTES, output);
+        SymbolModifier modifier = callee.isNear() ? SymbolModifier.NONE : SymbolModifier.GOT;
         RiscvReferences.address(SCRATCH, Expression.of(callee, modifier, 0), output);
         RiscvCode.write(output, RiscvOpcodes.CALL_REGISTER, SCRATCH);
     }
@@ -66,16 +68,5 @@ record RiscvStackMapSupport(InstructionEmitter emitter) implements StackMapSuppo
         }
     }
 
-    @Override
-    public void addNops(ByteList code, int count) {
-        if (count % Short.BYTES != 0) {
-            throw new UnsupportedInputException(null, "a patchpoint on RISC-V must have an even number of bytes");
-        }
-        emitter.addNops(code, count);
-    }
 
-    @Override
-    public RegisterSet adjustLiveOuts(RegisterSet live) {
-        return live.minus(RegisterSet.of(RiscvRegisters.ZERO, RiscvRegisters.RA, SCRATCH));
-    }
 }

@@ -35,8 +35,7 @@ public final class RiscvTarget extends CpuTarget {
     private RiscvTarget(MachineChoice choice, RiscvFeatures features) {
         super(
                 choice,
-                new Parts(
-                        LAYOUT,
+                new Parts(LAYOUT, RiscvFeatures.TABLE,
                         RiscvRegisters.FILE,
                         RiscvOpcodes.TABLE,
                         CONVENTIONS,
@@ -48,9 +47,7 @@ public final class RiscvTarget extends CpuTarget {
     }
 
     public static RiscvTarget of(MachineChoice choice) {
-        if (!RiscvFeatures.knowsProcessor(choice.processor())) {
-            throw new InvalidInputException(null, "'" + choice.processor() + "' is not a known RISC-V processor");
-        }
+        RiscvFeatures.TABLE.checkProcessor(choice.processor());
         if (OTHER_ABIS.contains(choice.abi())) {
             throw RiscvEmitter.unsupportedAbi(choice.abi());
         }
@@ -67,22 +64,11 @@ public final class RiscvTarget extends CpuTarget {
         return warnings;
     }
 
-    @Override
-    protected boolean isFeature(String name) {
-        return RiscvFeatures.knowsFeature(name);
-    }
 
     RiscvFeatures features() {
         return features;
     }
 
-    @Override
-    public Target forFunction(Attributes attributes) {
-        if (attributes.has("interrupt")) {
-            throw new UnsupportedInputException(null, "interrupt handlers are not supported on RISC-V");
-        }
-        return super.forFunction(attributes);
-    }
 
     /** Here that model asks for addresses relative to the program counter, and rustc always chooses it. */
     @Override

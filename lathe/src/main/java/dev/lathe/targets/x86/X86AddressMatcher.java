@@ -1,5 +1,6 @@
 package dev.lathe.targets.x86;
 
+import dev.lathe.select.SelectionRules;
 import static dev.lathe.mir.Operand.NO_REGISTER;
 
 import dev.lathe.analysis.Loops;
@@ -226,20 +227,11 @@ final class X86AddressMatcher {
             return !forMemory && local && arithmetic.operation() == Operation.SHIFT_LEFT;
         }
         if (registers.isLeaf(arithmetic.register(2))) {
-            return !feedsPhi(result);
+            return !SelectionRules.feedsPhi(registers, result);
         }
         return loops.loopOf(arithmetic.block()) == loops.loopOf(builder.block()) && isOnlyAnAddress(result, true);
     }
 
-    /** An induction variable's next value replaces the old one, which must not be kept alive for an address. */
-    private boolean feedsPhi(int value) {
-        for (int use = Math.min(registers.useCount(value), USERS_EXAMINED) - 1; use >= 0; use--) {
-            if (registers.user(value, use).isPhi()) {
-                return true;
-            }
-        }
-        return false;
-    }
 
     private boolean isOnlyAnAddress(int value, boolean throughOffsets) {
         if (registers.useCount(value) > USERS_EXAMINED) {

@@ -83,7 +83,7 @@ final class X86AllocationSupport implements AllocationSupport {
             case XMM_BYTES -> encoded(X86Opcodes.MOVAPSrm);
             default -> X86Opcodes.VMOVUPSYrm;
         };
-        builder.emit(opcode, splice(new long[] {Operand.physical(destination)}, 1, addressOf(slot)))
+        builder.emit(opcode, splice(new long[] {Operand.physical(destination)}, 1, X86Places.at(Operand.frame(slot, 0), 0)))
                 .setAttachment(accessTo(slot, (int) slot.size()));
     }
 
@@ -95,7 +95,7 @@ final class X86AllocationSupport implements AllocationSupport {
             case XMM_BYTES -> encoded(X86Opcodes.MOVAPSmr);
             default -> X86Opcodes.VMOVUPSYmr;
         };
-        builder.emit(opcode, splice(new long[] {Operand.physical(source)}, 0, addressOf(slot)))
+        builder.emit(opcode, splice(new long[] {Operand.physical(source)}, 0, X86Places.at(Operand.frame(slot, 0), 0)))
                 .setAttachment(accessTo(slot, (int) slot.size()));
     }
 
@@ -146,11 +146,11 @@ final class X86AllocationSupport implements AllocationSupport {
         Opcode store = constantStore(instruction, (int) slot.size());
         if (store != null) {
             long value = instruction.operandCount() > 1 ? instruction.operand(1) : Operand.immediate(0);
-            replace(instruction, store, splice(new long[] {value}, 0, addressOf(slot)), accessTo(slot, (int)
+            replace(instruction, store, splice(new long[] {value}, 0, X86Places.at(Operand.frame(slot, 0), 0)), accessTo(slot, (int)
                     slot.size()));
         } else {
             Opcode twin = Objects.requireNonNull(twinFor(instruction, index));
-            fold(instruction, twin, addressOf(slot), accessTo(slot, TABLE.accessBytes(twin)));
+            fold(instruction, twin, X86Places.at(Operand.frame(slot, 0), 0), accessTo(slot, TABLE.accessBytes(twin)));
         }
     }
 
@@ -223,9 +223,6 @@ final class X86AllocationSupport implements AllocationSupport {
         return all;
     }
 
-    private static long[] addressOf(FrameObject slot) {
-        return new long[] {Operand.frame(slot, 0), Operand.NONE, Operand.immediate(1), Operand.immediate(0)};
-    }
 
     private static MemoryAccess accessTo(FrameObject slot, int bytes) {
         return MemoryAccess.of(bytes, slot.alignment());

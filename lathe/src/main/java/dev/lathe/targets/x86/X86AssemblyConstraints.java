@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The constraint codes of inline assembly on x86-64. {@code docs/inline-assembly.md} lists them. */
 final class X86AssemblyConstraints implements AssemblyConstraints {
-    static final String FLAG_PREFIX = "{@cc";
     /** What {@link #stackPosition} gives for a code that takes any x87 register, and for one that takes none. */
     static final int ANY_POSITION = 8;
 
@@ -51,7 +50,7 @@ final class X86AssemblyConstraints implements AssemblyConstraints {
         if (conditionOf(code) >= 0) {
             return type.isInteger() ? general(X86Registers.GPR, MachineType.I8, List.of()) : null;
         }
-        Named named = code.startsWith("{") ? X86Names.find(code.substring(1, code.length() - 1)) : null;
+        Named named = X86Names.find(AssemblyConstraints.nameIn(code));
         if (named == null || named.number() >= X86Code.HIGH_BYTE) {
             return null;
         }
@@ -64,9 +63,8 @@ final class X86AssemblyConstraints implements AssemblyConstraints {
 
     /** The condition that a flag output such as <code>{&#64;ccz}</code> tests, or -1. */
     static int conditionOf(String code) {
-        return code.startsWith(FLAG_PREFIX)
-                ? X86Condition.named(code.substring(FLAG_PREFIX.length(), code.length() - 1))
-                : -1;
+        String spelling = AssemblyConstraints.conditionIn(code);
+        return spelling.isEmpty() ? -1 : X86Condition.named(spelling);
     }
 
     private static @Nullable Registers general(RegisterClass registers, MachineType type, List<Integer> fixed) {
@@ -127,9 +125,7 @@ final class X86AssemblyConstraints implements AssemblyConstraints {
 
     @Override
     public @Nullable Registers clobbered(String code) {
-        Named named = code.startsWith("{")
-                ? X86Names.find(code.substring(1, code.length() - 1).replace("zmm", "xmm"))
-                : null;
+        Named named = X86Names.find(AssemblyConstraints.nameIn(code).replace("zmm", "xmm"));
         if (named != null && named.file() == X86Names.File.VECTOR) {
             return vector(MachineType.F64, List.of(X86Registers.XMM0 + named.number()));
         }

@@ -1,5 +1,6 @@
 package dev.lathe.targets.x86;
 
+import dev.lathe.target.BranchMarks;
 import dev.lathe.ir.Attributes;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
@@ -21,15 +22,17 @@ import dev.lathe.target.PassContext;
 final class X86BranchProtection {
     private X86BranchProtection() {}
 
-    /** Whether the function has the attribute that stands for a module flag, and the flag is not 0. */
-    static boolean isOn(MachineFunction function, String flag) {
-        return function.attributes().has(flag)
-                && !function.attributes().value(flag).equals("0");
+
+    static void refuseLongJumps(Instruction intrinsic) {
+        if (intrinsic.symbol(0).name().startsWith("llvm.eh.sjlj.")
+                && BranchMarks.isOn(intrinsic.function(), "cf-protection-return")) {
+            throw intrinsic.unsupported("llvm.eh.sjlj.* cannot be used with a shadow stack (cf-protection-return)");
+        }
     }
 
     static void run(PassContext context) {
         MachineFunction function = context.function();
-        if (!isOn(function, "cf-protection-branch")) {
+        if (!BranchMarks.isOn(function, "cf-protection-branch")) {
             return;
         }
         Builder builder = new Builder(function);
@@ -54,21 +57,12 @@ final class X86BranchProtection {
             if (isIndirect && site.attributes().has("nocf_check")) {
                 builder.before(instruction).emit(X86Opcodes.NOTRACK);
             }
-            if (site.attributes().has("returns_twice")) {
-                markReturn(builder, instruction);
-            }
+            BranchMarks.markSecondReturn(builder, instruction, X86Opcodes.ENDBR64);
         } else if ((opcode == X86Opcodes.JMP64r || opcode == X86Opcodes.JMP64m) && isTableJump(instruction.block())) {
             builder.before(instruction).emit(X86Opcodes.NOTRACK);
         }
     }
 
-    private static void markReturn(Builder builder, Instruction call) {
-        if (!call.isTerminator()) {
-            builder.after(call).emit(X86Opcodes.ENDBR64);
-        } else if (!call.has(Property.RETURNS)) {
-            throw call.unsupported("invoking a function that returns twice is not supported with cf-protection");
-        }
-    }
 
     private static boolean isTableJump(Block block) {
         return block.successorCount() > 0 && block.successorEdge(0).kind() == Edge.Kind.NORMAL;

@@ -1,24 +1,9 @@
 package dev.lathe.targets.x86;
 
-import static dev.lathe.targets.x86.X86Registers.R10;
-import static dev.lathe.targets.x86.X86Registers.R11;
-import static dev.lathe.targets.x86.X86Registers.R12;
-import static dev.lathe.targets.x86.X86Registers.R13;
-import static dev.lathe.targets.x86.X86Registers.R14;
-import static dev.lathe.targets.x86.X86Registers.R15;
-import static dev.lathe.targets.x86.X86Registers.R8;
-import static dev.lathe.targets.x86.X86Registers.R9;
-import static dev.lathe.targets.x86.X86Registers.RAX;
-import static dev.lathe.targets.x86.X86Registers.RBP;
-import static dev.lathe.targets.x86.X86Registers.RBX;
-import static dev.lathe.targets.x86.X86Registers.RCX;
-import static dev.lathe.targets.x86.X86Registers.RDI;
-import static dev.lathe.targets.x86.X86Registers.RDX;
-import static dev.lathe.targets.x86.X86Registers.RSI;
-import static dev.lathe.targets.x86.X86Registers.RSP;
-import static dev.lathe.targets.x86.X86Registers.XMM0;
+import static dev.lathe.targets.x86.X86Registers.*;
 
 import dev.lathe.diagnostic.UnsupportedInputException;
+import dev.lathe.legalize.calls.FrameIntrinsics;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineType;
@@ -86,11 +71,7 @@ public final class X86CallingConventions implements CallingConventions {
     }
 
     private static List<Integer> vectorRegisters(int count) {
-        List<Integer> registers = new ArrayList<>();
-        for (int index = 0; index < count; index++) {
-            registers.add(XMM0 + index);
-        }
-        return List.copyOf(registers);
+        return Rule.range(XMM0, XMM0 + count - 1).registers();
     }
 
     private static Map<Kind, Rule> arguments(List<Integer> integers) {
@@ -245,7 +226,10 @@ public final class X86CallingConventions implements CallingConventions {
         switch (instruction.operation()) {
             case VARIADIC_ARGUMENT -> new X86VariadicArguments(builder).lowerArgument(instruction);
             case THREAD_LOCAL_ADDRESS -> X86ThreadLocals.lower(builder, instruction);
-            default -> new X86FrameIntrinsics(context, instruction).lower();
+            default -> {
+                X86BranchProtection.refuseLongJumps(instruction);
+                new FrameIntrinsics(context, instruction).lower();
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.lathe.targets.x86;
 
+import dev.lathe.target.CpuEmitter;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
@@ -71,9 +72,9 @@ final class X86Code {
             } else if (!Operand.isSymbol(operand)) {
                 throw misfit(instruction);
             } else if (row.address() >= 0 && index == row.address() + DISPLACEMENT) {
-                code.displacement = expression(instruction, index);
+                code.displacement = CpuEmitter.expression(instruction, index);
             } else {
-                code.immediate = expression(instruction, index);
+                code.immediate = CpuEmitter.expression(instruction, index);
             }
         }
         return code;
@@ -93,10 +94,6 @@ final class X86Code {
         return new IllegalStateException("the operands of " + instruction + " do not fit its row");
     }
 
-    static Expression expression(Instruction instruction, int index) {
-        long operand = instruction.operand(index);
-        return Expression.of(instruction.symbol(index), Operand.modifier(operand), Operand.offset(operand));
-    }
 
     /** Whether a constant can be written in an immediate of this kind. */
     static boolean fits(long value, OperandKind kind) {

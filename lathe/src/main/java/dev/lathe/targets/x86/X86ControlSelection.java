@@ -43,7 +43,7 @@ final class X86ControlSelection {
             return;
         }
         Symbol symbol = callee.symbol(1);
-        boolean bound = symbol.direct() && !symbol.mayBeNull();
+        boolean bound = symbol.isNear();
         if (!bound && call.attachment(CallSite.class).attributes().has("nonlazybind")) {
             selector.replaceRoot(throughMemory, 1, selector.globalOffsetEntry(symbol));
         } else {

@@ -1,5 +1,6 @@
 package dev.lathe.targets.x86;
 
+import dev.lathe.target.BranchMarks;
 import dev.lathe.emit.assembler.Assembler;
 import dev.lathe.emit.assembler.AssemblyScanner;
 import dev.lathe.ir.IrModule;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes x86-64 code, as bytes through {@link X86Encoder} or as text through {@link X86Printer}. */
 final class X86Emitter extends CpuEmitter {
     private static final int ELF_MACHINE = 62;
+private static final int FEATURES_PROPERTY = 0xc000_0002;
     private static final FrameConvention FRAME_CONVENTION = new FrameConvention(7, 16, 8, 1, -8);
 
     /** The no-operations of 1 to 10 bytes that processors decode fastest. */
@@ -71,11 +73,7 @@ final class X86Emitter extends CpuEmitter {
 
     private void checkFeatures(Instruction instruction) {
         for (String name : X86Opcodes.TABLE.features(instruction.opcode())) {
-            boolean present = name.equals("SSE2");
-            for (X86Feature feature : X86Feature.values()) {
-                present |= feature.name().equals(name) && features.has(feature);
-            }
-            if (!present) {
+            if (!features.has(X86Feature.valueOf(name))) {
                 throw instruction.unsupported(instruction.opcode() + " needs the processor feature " + name);
             }
         }
@@ -155,7 +153,7 @@ final class X86Emitter extends CpuEmitter {
 
     @Override
     public void describeModule(IrModule module, Output output) {
-        X86Notes.write(module, output);
+        BranchMarks.declare(module, output, FEATURES_PROPERTY, "cf-protection-branch", "cf-protection-return");
     }
 
     @Override

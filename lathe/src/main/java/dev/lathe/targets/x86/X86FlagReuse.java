@@ -1,5 +1,6 @@
 package dev.lathe.targets.x86;
 
+import dev.lathe.mir.ConditionFlags;
 import static dev.lathe.mir.Operand.immediate;
 
 import dev.lathe.mir.Block;
@@ -44,8 +45,11 @@ final class X86FlagReuse {
     }
 
     private final RegisterTable registers;
-    private final List<Instruction> readers = new ArrayList<>();
+    
     private final List<Instruction> zeroings = new ArrayList<>();
+
+/** Those of the flags of the instruction that is being looked at. */
+private List<Instruction> readers = List.of();
 
     private X86FlagReuse(RegisterTable registers) {
         this.registers = registers;
@@ -84,7 +88,12 @@ final class X86FlagReuse {
 
     private boolean removeIfNeedless(Instruction check) {
         Instruction producer = previousProducer(check);
-        if (producer == null || !collectReaders(check) || !canUse(producer, check)) {
+        List<Instruction> found = producer == null ? null : ConditionFlags.readersOf(check);
+if (producer == null || found == null) {
+return false;
+}
+readers = found;
+if (!canUse(producer, check)) {
             return false;
         }
         for (Instruction zeroing : zeroings) {
@@ -122,23 +131,6 @@ final class X86FlagReuse {
         }
     }
 
-    /** Collects the consumers of an instruction's flags, and tells whether it has found them all. */
-    private boolean collectReaders(Instruction check) {
-        readers.clear();
-        Instruction cursor = check.next();
-        for (int distance = 0; cursor != null; distance++) {
-            if (cursor.has(Property.READS_FLAGS)) {
-                readers.add(cursor);
-            }
-            if (cursor.has(Property.WRITES_FLAGS | Property.CALLS)) {
-                return true;
-            } else if (distance > 4 * WINDOW) {
-                return false;
-            }
-            cursor = cursor.next();
-        }
-        return true;
-    }
 
     /** Whether the producer's flags serve the readers of {@code check}; if so, their conditions are adapted. */
     private boolean canUse(Instruction producer, Instruction check) {
@@ -192,22 +184,17 @@ final class X86FlagReuse {
 
     private boolean readersHaveConditions() {
         for (Instruction reader : readers) {
-            if (conditionIndex(reader) < 0) {
+            if (ConditionFlags.conditionIndex(reader) < 0) {
                 return false;
             }
         }
         return true;
     }
 
-    /** Which operand holds the condition that an instruction tests, or -1. */
-    static int conditionIndex(Instruction reader) {
-        List<OperandDescriptor> operands = reader.opcode().operands();
-        return !operands.isEmpty() && operands.getLast().name().equals("cond") ? operands.size() - 1 : -1;
-    }
 
     private boolean suffices(Outcome outcome) {
         for (Instruction reader : readers) {
-            int positive = (int) reader.immediate(conditionIndex(reader)) & ~1;
+            int positive = (int) reader.immediate(ConditionFlags.conditionIndex(reader)) & ~1;
             if (outcome != Outcome.AS_TEST && positive != X86Condition.EQUAL && positive != X86Condition.SIGN) {
                 return false;
             }
@@ -218,12 +205,12 @@ final class X86FlagReuse {
     /** Makes readers that ask whether a boolean is zero ask for the condition that it was made from. */
     private boolean retarget(int condition) {
         for (Instruction reader : readers) {
-            if ((reader.immediate(conditionIndex(reader)) & ~1) != X86Condition.EQUAL) {
+            if ((reader.immediate(ConditionFlags.conditionIndex(reader)) & ~1) != X86Condition.EQUAL) {
                 return false;
             }
         }
         for (Instruction reader : readers) {
-            int index = conditionIndex(reader);
+            int index = ConditionFlags.conditionIndex(reader);
             boolean ifTrue = reader.immediate(index) == X86Condition.NOT_EQUAL;
             reader.setOperand(index, immediate(ifTrue ? condition : X86Condition.inverse(condition)));
         }

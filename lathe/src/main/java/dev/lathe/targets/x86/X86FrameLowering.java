@@ -10,7 +10,7 @@ import dev.lathe.frame.FrameDemands;
 import dev.lathe.ir.Attributes;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.FrameObject;
-import dev.lathe.mir.InstructionFlags;
+import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.MemoryAccess;
@@ -40,7 +40,11 @@ public final class X86FrameLowering extends CpuFrameLowering {
     private final X86Features features;
 
     public X86FrameLowering(X86Features features) {
-        super(STACK_ALIGNMENT, ALWAYS_RESERVED, RBP, BASE_POINTER);
+        super(
+                STACK_ALIGNMENT,
+                ALWAYS_RESERVED,
+                new Pointers(RSP, RBP, BASE_POINTER),
+                new Places(0, Long.BYTES, X86VariadicArguments.LIST_BYTES));
         this.features = features;
     }
 
@@ -67,8 +71,23 @@ public final class X86FrameLowering extends CpuFrameLowering {
     }
 
     @Override
-    public void setStackPointer(Builder builder, int value) {
-        builder.emit(X86Opcodes.MOV64rr, physical(RSP), Operand.use(value)).setFlags(InstructionFlags.PINNED);
+    public Jumps jumps() {
+        return new Jumps(X86Opcodes.RESUME_POINT, X86Opcodes.LONG_JUMP);
+    }
+
+    @Override
+    protected Instruction move(Builder builder, long destination, long source) {
+        return builder.emit(X86Opcodes.MOV64rr, destination, source);
+    }
+
+    @Override
+    public int threadPointer(Builder builder, MachineType type) {
+        return X86ThreadLocals.threadPointer(builder, type);
+    }
+
+    @Override
+    public int reference(Builder builder, MachineType type, long symbol) {
+        return builder.value(X86Opcodes.LEA64rm, type, X86Places.atSymbol(physical(RIP), symbol));
     }
 
     @Override
@@ -78,7 +97,7 @@ public final class X86FrameLowering extends CpuFrameLowering {
         MemoryAccess access = MemoryAccess.of(Long.BYTES, Long.BYTES).asVolatile();
         String symbol = attributes.value("stack-protector-guard-symbol");
         if (attributes.value("stack-protector-guard").equals("global")) {
-            return loadGlobalGuard(builder, MachineType.I64);
+            return loadUsualGuard(builder, MachineType.I64);
         }
         int segment = attributes.value("stack-protector-guard-reg").equals("gs") ? X86Places.GS : X86Places.FS;
         long offset = NumberAttributes.value(function, "stack-protector-guard-offset", GUARD_OFFSET);

@@ -1,5 +1,6 @@
 package dev.lathe.targets.x86;
 
+import dev.lathe.target.FrameLowering.Address;
 import static dev.lathe.targets.x86.X86FrameLowering.BASE_POINTER;
 import static dev.lathe.targets.x86.X86FrameLowering.FAR_OFFSET;
 import static dev.lathe.targets.x86.X86FrameLowering.STACK_ALIGNMENT;
@@ -36,8 +37,6 @@ import dev.lathe.target.StackProbing;
 final class X86FrameShape {
     private static final int RED_ZONE = 128;
 
-    /** A base register and the distance from it. */
-    record Place(int base, long offset) {}
 
     final FrameDemands demands;
     final boolean isNaked;
@@ -116,28 +115,28 @@ final class X86FrameShape {
         return !demands.isDynamic() && !demands.realigns();
     }
 
-    Place savedVector(int index) {
+    Address savedVector(int index) {
         return atDepth(pushedDepth + (index + 1L) * vectorBytes);
     }
 
-    Place of(FrameObject object, long offset) {
+    Address of(FrameObject object, long offset) {
         long position = object.offset() + offset;
         return switch (object.kind()) {
             case INCOMING -> atDepth(-position);
-            case OUTGOING, DYNAMIC -> new Place(RSP, position);
+            case OUTGOING, DYNAMIC -> new Address(RSP, position);
             case LOCAL, SPILL ->
                 demands.realigns()
-                        ? new Place(demands.hasBasePointer() ? BASE_POINTER : RSP, position)
+                        ? new Address(demands.hasBasePointer() ? BASE_POINTER : RSP, position)
                         : atDepth(objectsDepth - position);
         };
     }
 
     /** The frame pointer makes an address one byte shorter, unless only the stack pointer is near enough. */
-    private Place atDepth(long depth) {
+    private Address atDepth(long depth) {
         long fromStack = pushedDepth + adjustment - depth;
         long fromFrame = framePointerDepth() - depth;
         boolean stackIsNearer =
                 isFixed() && Bits.fitsSigned(fromStack, Byte.SIZE) && !Bits.fitsSigned(fromFrame, Byte.SIZE);
-        return demands.hasFramePointer() && !stackIsNearer ? new Place(RBP, fromFrame) : new Place(RSP, fromStack);
+        return demands.hasFramePointer() && !stackIsNearer ? new Address(RBP, fromFrame) : new Address(RSP, fromStack);
     }
 }

@@ -1,15 +1,11 @@
 package dev.lathe.targets.x86;
 
+import dev.lathe.target.FrameLowering.Address;
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.physical;
 import static dev.lathe.targets.x86.X86FrameLowering.BASE_POINTER;
 import static dev.lathe.targets.x86.X86FrameLowering.FAR_OFFSET;
-import static dev.lathe.targets.x86.X86Registers.R10;
-import static dev.lathe.targets.x86.X86Registers.R11;
-import static dev.lathe.targets.x86.X86Registers.RAX;
-import static dev.lathe.targets.x86.X86Registers.RBP;
-import static dev.lathe.targets.x86.X86Registers.RCX;
-import static dev.lathe.targets.x86.X86Registers.RSP;
+import static dev.lathe.targets.x86.X86Registers.*;
 
 import dev.lathe.frame.CpuFrameLowering;
 import dev.lathe.frame.FrameDemands;
@@ -25,6 +21,7 @@ import dev.lathe.mir.Property;
 import dev.lathe.mir.RegisterSet;
 import dev.lathe.mir.UnwindState;
 import dev.lathe.support.Bits;
+import dev.lathe.target.FrameLinks;
 import dev.lathe.target.FrameLowering;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.StackProbing;
@@ -247,16 +244,16 @@ final class X86FrameWriter implements FrameLowering.Writer {
         int displacement = index + X86Places.DISPLACEMENT;
         long offset = Operand.offset(instruction.operand(index)) + instruction.immediate(displacement);
         FrameObject object = instruction.frameObject(index);
-        X86FrameShape.Place place = hasFrame
+        Address place = hasFrame
                 ? shape.of(object, offset)
-                : new X86FrameShape.Place(RSP, AT_ENTRY.offset() + object.offset() + offset);
+                : new Address(RSP, AT_ENTRY.offset() + object.offset() + offset);
         if (!Bits.fitsSigned(place.offset(), Integer.SIZE)) {
             if (!demands.isHuge() || names(instruction, FAR_OFFSET)) {
                 throw instruction.unsupported("this address lies too far from the stack frame");
             }
             builder.before(instruction);
             farAddress(FAR_OFFSET, place.base(), place.offset());
-            place = new X86FrameShape.Place(FAR_OFFSET, 0);
+            place = new Address(FAR_OFFSET, 0);
         }
         instruction.setOperand(index, physical(place.base()));
         instruction.setOperand(displacement, immediate(place.offset()));
@@ -270,12 +267,12 @@ final class X86FrameWriter implements FrameLowering.Writer {
     }
 
     @Override
-    public FrameLowering.Address describedAddress(FrameObject object, long offset) {
-        X86FrameShape.Place place = shape.of(object, offset);
+    public Address describedAddress(FrameObject object, long offset) {
+        Address place = shape.of(object, offset);
         long framePointerHeight = shape.pushedDepth + shape.adjustment - shape.framePointerDepth();
         return place.base() == RBP && shape.isFixed()
-                ? new FrameLowering.Address(RSP, place.offset() + framePointerHeight)
-                : new FrameLowering.Address(place.base(), place.offset());
+                ? new Address(RSP, place.offset() + framePointerHeight)
+                : place;
     }
 
     @Override
@@ -306,12 +303,24 @@ final class X86FrameWriter implements FrameLowering.Writer {
         if (instruction.opcode() == X86Opcodes.TLS_CALL) {
             X86ThreadLocals.expandCall(builder, instruction);
         } else if (instruction.opcode() == X86Opcodes.LONG_JUMP) {
-            X86FrameIntrinsics.expandLongJump(builder, instruction);
+            expandLongJump(instruction);
         } else if (instruction.opcode() == X86Opcodes.RET) {
             popOnReturn(instruction, CpuFrameLowering.stackChange(instruction));
         } else if (instruction.has(Property.CALLS) && !instruction.has(Property.RETURNS)) {
             undoPop(instruction, CpuFrameLowering.stackChange(instruction));
         }
+    }
+
+    private void expandLongJump(Instruction jump) {
+        long buffer = Operand.plain(jump.operand(0));
+        CpuFrameLowering.removeLongJump(builder, jump);
+        builder.emit(X86Opcodes.MOV64rm, X86Places.from(physical(RBP), word(buffer, FrameLinks.SAVED_FRAME_POINTER)));
+        builder.emit(X86Opcodes.MOV64rm, X86Places.from(physical(RSP), word(buffer, FrameLinks.SAVED_STACK_POINTER)));
+        builder.emit(X86Opcodes.TAILJMP64m, word(buffer, FrameLinks.RESUME_ADDRESS));
+    }
+
+    private static long[] word(long buffer, long index) {
+        return X86Places.at(buffer, index * Long.BYTES);
     }
 
     private void checkReservedRegisters(Instruction instruction) {
@@ -394,7 +403,7 @@ final class X86FrameWriter implements FrameLowering.Writer {
         return at.emit(X86Opcodes.LEA64rm, X86Places.from(physical(destination), X86Places.at(physical(base), offset)));
     }
 
-    private static long[] address(X86FrameShape.Place place) {
+    private static long[] address(Address place) {
         return X86Places.at(physical(place.base()), place.offset());
     }
 

@@ -3,12 +3,13 @@ package dev.lathe.targets.x86;
 import static dev.lathe.mir.Operand.NO_REGISTER;
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.use;
-import static dev.lathe.targets.x86.ShuffleMask.ANY;
+import static dev.lathe.select.ShuffleMask.ANY;
 
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.RegisterTable;
+import dev.lathe.select.ShuffleMask;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;

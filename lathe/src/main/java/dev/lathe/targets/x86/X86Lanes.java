@@ -2,13 +2,14 @@ package dev.lathe.targets.x86;
 
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.use;
-import static dev.lathe.targets.x86.ShuffleMask.ANY;
+import static dev.lathe.select.ShuffleMask.ANY;
 
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterTable;
+import dev.lathe.select.ShuffleMask;
 
 /** Selects the moves between scalars and the lanes of a vector. */
 final class X86Lanes {

@@ -32,7 +32,7 @@ abstract class X86Selector extends SelectionRules {
     final X87Selection x87;
     final VectorBytes vectorBytes;
 
-    private final X86Features features;
+    final X86Features features;
     private final X86Extensions extensions;
     /** The access that belongs to the address that was last asked for, until an instruction takes it. */
     private @Nullable MemoryAccess pendingAccess;
@@ -62,14 +62,12 @@ abstract class X86Selector extends SelectionRules {
             requireFeatures(chosen);
             requireClasses(chosen, operands);
         }
-        Instruction instruction = builder.emit(chosen, operands);
+        Instruction instruction = emitAsRoot(chosen, operands);
         if (chosen.has(Property.READS_MEMORY | Property.WRITES_MEMORY)) {
             instruction.setAttachment(pendingAccess);
             pendingAccess = null;
         }
-        if (root().hasFlag(InstructionFlags.PINNED)) {
-            instruction.setFlags(InstructionFlags.PINNED);
-        }
+        
         extensions.notice(instruction);
         return instruction;
     }
@@ -102,7 +100,7 @@ abstract class X86Selector extends SelectionRules {
 
     private void requireFeatures(Opcode opcode) {
         for (String name : X86Opcodes.TABLE.features(opcode)) {
-            if (!name.equals("SSE2") && !has(X86Feature.valueOf(name))) {
+            if ( !has(X86Feature.valueOf(name))) {
                 String feature = X86Feature.valueOf(name).spelling();
                 throw root().unsupported(
                                 "'" + root().symbol(0).name() + "' needs the target feature '" + feature + "'");
@@ -231,11 +229,4 @@ abstract class X86Selector extends SelectionRules {
         return first;
     }
 
-    /** Gives the root's second result the value of a condition that the flags hold, and passes {@code first} on. */
-    int withFlag(int first, long condition) {
-        if (registers.useCount(rootResult(1)) > 0) {
-            targetInto(rootResult(1), X86Opcodes.SETCCr, immediate(condition));
-        }
-        return first;
-    }
 }

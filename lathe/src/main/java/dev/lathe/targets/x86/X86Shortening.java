@@ -1,5 +1,6 @@
 package dev.lathe.targets.x86;
 
+import dev.lathe.mir.ConditionFlags;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Opcode;
@@ -39,7 +40,7 @@ final class X86Shortening {
     }
 
     private static boolean readsCarry(Instruction reader) {
-        int index = X86FlagReuse.conditionIndex(reader);
+        int index = ConditionFlags.conditionIndex(reader);
         int positive = index < 0 ? X86Condition.BELOW : (int) reader.immediate(index) & ~1;
         return positive == X86Condition.BELOW || positive == X86Condition.BELOW_OR_EQUAL;
     }

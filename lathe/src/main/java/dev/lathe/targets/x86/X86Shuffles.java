@@ -2,7 +2,7 @@ package dev.lathe.targets.x86;
 
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.use;
-import static dev.lathe.targets.x86.ShuffleMask.ANY;
+import static dev.lathe.select.ShuffleMask.ANY;
 
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
@@ -10,6 +10,7 @@ import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterTable;
+import dev.lathe.select.ShuffleMask;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
@@ -36,7 +37,7 @@ final class X86Shuffles {
         MachineType source = shuffle.type(1);
         int first = shuffle.register(1);
         int second = shuffle.register(2);
-        ShuffleMask mask = ShuffleMask.of(type.lanes(), lane -> (int) shuffle.immediate(3 + lane));
+        ShuffleMask mask = ShuffleMask.of(shuffle);
         if (type.lanes() == source.lanes()) {
             return shuffle(type, first, second, mask);
         }

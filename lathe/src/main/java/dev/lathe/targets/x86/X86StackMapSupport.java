@@ -16,9 +16,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 
 /** A patchpoint of x86-64 brings its callee into r11, in ten bytes, and calls that. */
-final class X86StackMapSupport implements StackMapSupport {
+final class X86StackMapSupport extends StackMapSupport {
     private static final RegisterSet SCRATCH = RegisterSet.of(R11);
-    private static final RegisterSet PROGRAM_COUNTER = RegisterSet.of(X86Registers.RIP);
 
     // movabs r11 with its immediate to follow, and call r11.
     private static final String LOAD_ADDRESS = "49bb";
@@ -28,10 +27,9 @@ final class X86StackMapSupport implements StackMapSupport {
     /** By how much a load relative to rip is shorter than that of an absolute address. */
     private static final int RELATIVE_SAVING = 3;
 
-    private final InstructionEmitter emitter;
 
     X86StackMapSupport(InstructionEmitter emitter) {
-        this.emitter = emitter;
+        super(emitter, 1, RegisterSet.of(X86Registers.RIP));
     }
 
     @Override
@@ -54,12 +52,12 @@ final class X86StackMapSupport implements StackMapSupport {
     @Override
     public void writeCallSequence(Symbol callee, Output output) {
         int scratch = X86Registers.encoding(R11);
-        boolean bound = isBound(callee);
+        boolean bound = callee.isNear();
         X86Code load = new X86Code(
                 bound ? X86Opcodes.LEA64rm : X86Opcodes.MOV64rm, scratch, X86Code.RIP, X86Code.ABSENT, 1, 0);
         load.displacement = Expression.of(callee, bound ? SymbolModifier.NONE : SymbolModifier.GOT, 0);
         X86Emitter.write(load, output);
-        output.bytes(new String(patch(0, RELATIVE_SAVING), StandardCharsets.ISO_8859_1));
+        writeNops(RELATIVE_SAVING, output);
         X86Emitter.write(new X86Code(X86Opcodes.CALL64r, scratch), output);
     }
 
@@ -71,21 +69,10 @@ final class X86StackMapSupport implements StackMapSupport {
         }
         Symbol callee = statepoint.symbol(0);
         X86Code call = new X86Code(X86Opcodes.CALL64pcrel, 0);
-        call.immediate = Expression.of(callee, isBound(callee) ? SymbolModifier.NONE : SymbolModifier.PLT, 0);
+        call.immediate = Expression.of(callee, callee.isNear() ? SymbolModifier.NONE : SymbolModifier.PLT, 0);
         X86Emitter.write(call, output);
     }
 
-    private static boolean isBound(Symbol symbol) {
-        return symbol.direct() && !symbol.mayBeNull();
-    }
 
-    @Override
-    public void addNops(ByteList code, int count) {
-        emitter.addNops(code, count);
-    }
 
-    @Override
-    public RegisterSet adjustLiveOuts(RegisterSet live) {
-        return live.minus(PROGRAM_COUNTER);
-    }
 }

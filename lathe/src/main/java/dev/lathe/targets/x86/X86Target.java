@@ -35,8 +35,7 @@ public final class X86Target extends CpuTarget {
     private X86Target(MachineChoice choice, X86Features features) {
         super(
                 choice,
-                new Parts(
-                        LAYOUT,
+                new Parts(LAYOUT, X86Features.TABLE,
                         X86Registers.FILE,
                         X86Opcodes.TABLE,
                         new X86CallingConventions(features),
@@ -49,12 +48,9 @@ public final class X86Target extends CpuTarget {
 
     /** The machine for {@code -mcpu} and {@code -mattr}, either of which may be empty. As in llc, no flag changes its ABI. */
     public static X86Target of(String processor, String features) {
-        X86Features base = X86Processors.featuresOf(processor);
-        if (base == null) {
-            throw new InvalidInputException(null, "'" + processor + "' is not a known x86-64 processor");
-        }
-        return new X86Target(
-                new MachineChoice("x86_64-unknown-linux-gnu", processor, features, "", ""), base.with(features));
+        X86Features.TABLE.checkProcessor(processor);
+MachineChoice choice = new MachineChoice("x86_64-unknown-linux-gnu", processor, features, "", "");
+return new X86Target(choice, X86Features.of(choice));
     }
 
     X86Features features() {
@@ -63,14 +59,9 @@ public final class X86Target extends CpuTarget {
 
     @Override
     protected CpuTarget variant(MachineChoice refined) {
-        X86Features base = X86Processors.featuresOf(refined.processor());
-        return new X86Target(refined, (base == null ? X86Features.BASELINE : base).with(refined.features()));
+        return new X86Target(refined, X86Features.of(refined));
     }
 
-    @Override
-    protected boolean isFeature(String name) {
-        return X86Features.isKnown(name);
-    }
 
     @Override
     protected Legality newLegality() {

@@ -1,5 +1,6 @@
 package dev.lathe.targets.x86;
 
+import dev.lathe.legalize.calls.ThreadLocalAddresses;
 import static dev.lathe.mir.Operand.physical;
 import static dev.lathe.mir.Operand.use;
 import static dev.lathe.targets.x86.X86Registers.RDI;
@@ -52,7 +53,7 @@ final class X86ThreadLocals {
                         threadPointer(builder, type),
                         function.symbol(variable, SymbolModifier.TLS_THREAD_OFFSET, 0));
         };
-        instruction.replaceWith(builder.offset(address, Operand.offset(instruction.operand(1))));
+        ThreadLocalAddresses.replace(instruction, builder, address);
     }
 
     /** The thread's control block starts with its own address. */

@@ -1,5 +1,6 @@
 package dev.lathe.targets.arm;
 
+import dev.lathe.target.FlagCondition;
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.physical;
 import static dev.lathe.targets.arm.ArmFormats.*;
@@ -97,7 +98,7 @@ public final class ArmSamples implements EncodingSamples {
             case COPROCESSOR -> random.nextInt(14, 16);
             default ->
                 kind.name().equals("condition")
-                        ? random.nextInt(ArmCondition.ALWAYS)
+                        ? random.nextInt(FlagCondition.ALWAYS)
                         : random.nextInt(1 << Math.min(kind.bits(), 24));
         };
     }
