@@ -1,9 +1,9 @@
 package dev.lathe.examples;
-import dev.lathe.conformance.gpu.TestDevice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lathe.conformance.gpu.Gpu;
+import dev.lathe.conformance.gpu.TestDevice;
 import dev.lathe.conformance.gpu.device.ElementType;
 import dev.lathe.conformance.gpu.device.GridSize;
 import dev.lathe.conformance.gpu.device.KernelLaunch;

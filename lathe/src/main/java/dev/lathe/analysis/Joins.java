@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class Joins {
     private static final int VISITS_PER_BLOCK = 128;
 
-
     private final Uniformity uniformity;
     private final Loops loops;
 
@@ -42,8 +41,8 @@ final class Joins {
         this.uniformity = uniformity;
         loops = Loops.of(function);
         labels = new int[loops.blocks().size() + loops.all().size()];
- visitsLeft = (long) VISITS_PER_BLOCK * loops.blocks().size();
-}
+        visitsLeft = (long) VISITS_PER_BLOCK * loops.blocks().size();
+    }
 
     void followBranch(Block block) {
         if (visitsLeft >= 0 && loops.indexOf(block) >= 0) {
@@ -58,8 +57,10 @@ final class Joins {
     /** Threads that leave a loop at different times may do so by any of its exits. */
     void followExits(Loop loop) {
         if (visitsLeft >= 0) {
-begin(loop.parent()); leave(loop); walk();
-}
+            begin(loop.parent());
+            leave(loop);
+            walk();
+        }
     }
 
     private void begin(@Nullable Loop loop) {
@@ -77,11 +78,11 @@ begin(loop.parent()); leave(loop); walk();
 
     private void walk() {
         for (int position = 0; pendingPlaces > 1; pendingPlaces--) {
- if (--visitsLeft < 0) {
- giveUp();
- return;
- }
- position = pendingBlocks.nextSetBit(position);
+            if (--visitsLeft < 0) {
+                giveUp();
+                return;
+            }
+            position = pendingBlocks.nextSetBit(position);
             if (position < 0
                     || (surrounding != null
                             && !surrounding.contains(loops.blocks().get(position)))) {

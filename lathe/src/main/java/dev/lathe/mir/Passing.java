@@ -1,9 +1,9 @@
 package dev.lathe.mir;
 
-import dev.lathe.ir.IrType.StructType;
 import dev.lathe.ir.Attributes;
 import dev.lathe.ir.DataLayout;
 import dev.lathe.ir.IrType;
+import dev.lathe.ir.IrType.StructType;
 import dev.lathe.support.Bits;
 import java.util.List;
 import java.util.Objects;

@@ -33,24 +33,24 @@ public final class BranchSplitting {
     /** How many instructions are looked at for moving along with a condition. */
     private static final int MOST_BROUGHT = 16;
 
-/**
- * The number of blocks may double, and grow by this much more. The operands of a longer chain of conditions would
- * each live through all its blocks, which takes the allocator quadratic time.
- */
-private static final int SPARE_BLOCKS = 128;
+    /**
+     * The number of blocks may double, and grow by this much more. The operands of a longer chain of conditions would
+     * each live through all its blocks, which takes the allocator quadratic time.
+     */
+    private static final int SPARE_BLOCKS = 128;
 
     private BranchSplitting() {}
 
     public static void run(PassContext context) {
         List<Block> blocks = context.function().blocks();
         // New blocks join the end of the list, and are split in their turn.
-int mostBlocks = 2 * blocks.size() + SPARE_BLOCKS;
-for (int index = 0; index < blocks.size(); index++) {
+        int mostBlocks = 2 * blocks.size() + SPARE_BLOCKS;
+        for (int index = 0; index < blocks.size(); index++) {
             Instruction branch = blocks.get(index).terminator();
             while (branch.operation() == Operation.BRANCH
                     && !branch.hasFlag(InstructionFlags.UNPREDICTABLE)
                     && blocks.size() < mostBlocks
-&& step(branch)) {
+                    && step(branch)) {
                 context.statistics().count("optimize.branches-split");
             }
         }

@@ -1,6 +1,5 @@
 package dev.lathe.optimize;
 
-import org.jspecify.annotations.Nullable;
 import dev.lathe.analysis.AliasAnalysis;
 import dev.lathe.analysis.BlockFrequency;
 import dev.lathe.analysis.BlockOrder;
@@ -15,6 +14,7 @@ import dev.lathe.mir.Property;
 import dev.lathe.mir.RegisterTable;
 import dev.lathe.target.PassContext;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves an instruction down to the last block that dominates its uses, if that block runs less often. It needs SSA, and
@@ -36,13 +36,13 @@ public final class Sinking {
     private final MachineFunction function;
     private final RegisterTable registers;
 
-/** By block, what sank there last. It is the first after the phis, which are too many to step over each time. */
-private final @Nullable Instruction[] fronts;
+    /** By block, what sank there last. It is the first after the phis, which are too many to step over each time. */
+    private final @Nullable Instruction[] fronts;
 
     private Sinking(MachineFunction function) {
         this.function = function;
         this.registers = function.registers();
-this.fronts = new Instruction[function.blockIdLimit()];
+        this.fronts = new Instruction[function.blockIdLimit()];
     }
 
     public static void run(PassContext context) {
@@ -70,12 +70,12 @@ this.fronts = new Instruction[function.blockIdLimit()];
     }
 
     private void moveToFront(Instruction instruction, Block target) {
-Instruction front = fronts[target.id()];
-target.insert(instruction, front != null ? front : target.firstOrdinary());
-fronts[target.id()] = instruction;
-}
+        Instruction front = fronts[target.id()];
+        target.insert(instruction, front != null ? front : target.firstOrdinary());
+        fronts[target.id()] = instruction;
+    }
 
-private static boolean isNext(Block block, Block target) {
+    private static boolean isNext(Block block, Block target) {
         return target.predecessorCount() == 1 && target.predecessor(0) == block;
     }
 

@@ -66,7 +66,9 @@ final class ElseValues {
 
     void shorten(Choice choice) {
         Block arm = choice.flow.successor(0);
-        if (arm.predecessorCount() > 1 || choice.flow.successorCount() == 1 || dominators.dominatedCount(arm) > LARGEST_ARM) {
+        if (arm.predecessorCount() > 1
+                || choice.flow.successorCount() == 1
+                || dominators.dominatedCount(arm) > LARGEST_ARM) {
             return;
         }
         int first = dominators.indexOf(arm);

@@ -1,11 +1,12 @@
 package dev.lathe.simt;
 
-import dev.lathe.target.AddressSpace;
+import dev.lathe.ir.Predicate;
 import dev.lathe.mir.Builder;
-import dev.lathe.target.CustomLowering;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MemoryAccess;
-import dev.lathe.ir.Predicate;
+import dev.lathe.target.AddressSpace;
+import dev.lathe.target.CustomLowering;
+
 /** No other thread sees private memory, and a GPU's atomic instructions do not reach it. */
 public final class PrivateAtomics {
     private PrivateAtomics() {}

@@ -1,7 +1,5 @@
 package dev.lathe.simt;
 
-import java.util.HashMap;
-import java.util.Map;
 import dev.lathe.analysis.Loop;
 import dev.lathe.analysis.Loops;
 import dev.lathe.analysis.PostDominators;
@@ -14,10 +12,12 @@ import dev.lathe.transform.ControlFlowEdits;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -175,9 +175,9 @@ public final class Structurizer {
             Block end = shortcuts.get(region.get(next));
             if (end != null) {
                 if (seen.add(end)) {
-region.add(end);
-}
- continue;
+                    region.add(end);
+                }
+                continue;
             }
             for (Edge edge : successorEdges(region.get(next))) {
                 if (!open.contains(edge) && seen.add(edge.to())) {
@@ -190,7 +190,8 @@ region.add(end);
 
     private boolean hasOneEntry(List<Block> region) {
         Set<Block> members = new HashSet<>(region);
-        Set<Block> behindShortcuts = new HashSet<>(region.stream().map(shortcuts::get).toList());
+        Set<Block> behindShortcuts =
+                new HashSet<>(region.stream().map(shortcuts::get).toList());
         for (Block block : region.subList(1, region.size())) {
             for (int index = 0; !behindShortcuts.contains(block) && index < block.predecessorCount(); index++) {
                 if (!members.contains(block.predecessor(index))) {
@@ -223,7 +224,7 @@ region.add(end);
         open.addAll(successorEdges(flow));
         divergent.set(flow.id(), flow.successorCount() > 1);
         passed.add(flow);
-return flow;
+        return flow;
     }
 
     private List<Instruction> putJoinsSecond(List<Block> blocks) {

@@ -1,14 +1,15 @@
 package dev.lathe.target;
 
+import dev.lathe.ir.IrModule;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.CallSite;
 import dev.lathe.mir.Instruction;
-import dev.lathe.ir.IrModule;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.Opcode;
-import dev.lathe.object.Output;
 import dev.lathe.mir.Property;
+import dev.lathe.object.Output;
 import dev.lathe.object.elf.PropertyNote;
+
 /** What the machines share whose processors check that an indirect branch lands on a mark. */
 public final class BranchMarks {
     private BranchMarks() {}

@@ -1,6 +1,7 @@
 package dev.lathe.target;
 
 import dev.lathe.mir.MachineType;
+
 /** The floats that some instructions hold in a byte: a sign, three bits of exponent and four of fraction. */
 public final class ByteFloats {
     public static final int NONE = -1;

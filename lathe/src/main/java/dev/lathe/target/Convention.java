@@ -1,7 +1,7 @@
 package dev.lathe.target;
 
-import java.util.ArrayList;
 import dev.lathe.mir.RegisterSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -25,14 +25,14 @@ public record Convention(
      * @param floatStackDepth how many results may follow them on a stack of float registers, such as the x87's
      */
     public record Rule(List<Integer> registers, int floatStackDepth) {
-/** The registers from one to another, as their description declares them. */
-public static Rule range(int first, int last) {
-List<Integer> registers = new ArrayList<>();
-for (int register = first; register <= last; register++) {
-registers.add(register);
-}
-return new Rule(List.copyOf(registers), 0);
-}
+        /** The registers from one to another, as their description declares them. */
+        public static Rule range(int first, int last) {
+            List<Integer> registers = new ArrayList<>();
+            for (int register = first; register <= last; register++) {
+                registers.add(register);
+            }
+            return new Rule(List.copyOf(registers), 0);
+        }
 
         public static final Rule NONE = new Rule(List.of(), 0);
     }

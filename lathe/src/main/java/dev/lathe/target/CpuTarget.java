@@ -21,7 +21,9 @@ public abstract class CpuTarget implements Target {
      * @param layout the data layout of a module that states none
      */
     public record Parts(
-            String layout, FeatureTable features, RegisterFile registers,
+            String layout,
+            FeatureTable features,
+            RegisterFile registers,
             InstructionTable instructions,
             CallingConventions conventions,
             Costs costs,
@@ -53,7 +55,6 @@ public abstract class CpuTarget implements Target {
 
     protected abstract Legality newLegality();
 
-
     /** Whether its code is right under the medium code model too. */
     public boolean meetsMediumCodeModel() {
         return false;
@@ -80,9 +81,9 @@ public abstract class CpuTarget implements Target {
             return origin.forFunction(attributes);
         }
         if (attributes.has("interrupt")) {
-throw new UnsupportedInputException(null, "interrupt handlers are not supported");
-}
-String processor = attributes.value("target-cpu");
+            throw new UnsupportedInputException(null, "interrupt handlers are not supported");
+        }
+        String processor = attributes.value("target-cpu");
         String features = attributes.value("target-features");
         if (processor.isEmpty() && features.isEmpty()) {
             return this;

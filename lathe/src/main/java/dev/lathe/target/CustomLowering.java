@@ -34,10 +34,10 @@ public interface CustomLowering {
         }
 
         public static Outcome legalIf(boolean isSelected) {
-return isSelected ? LEGAL : DERIVE;
-}
+            return isSelected ? LEGAL : DERIVE;
+        }
 
-public int[] results() {
+        public int[] results() {
             return results;
         }
     }

@@ -1,24 +1,24 @@
 package dev.lathe.target;
 
-import java.util.ArrayList;
+import dev.lathe.diagnostic.InvalidInputException;
+import dev.lathe.diagnostic.UnsupportedInputException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
-import dev.lathe.diagnostic.InvalidInputException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.nio.file.Path;
 import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import java.util.TreeSet;
-import java.io.UncheckedIOException;
-import dev.lathe.diagnostic.UnsupportedInputException;
 import java.util.StringTokenizer;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the values of {@code -mcpu} and {@code -mattr} mean on one architecture. As in llc, a feature brings those that
@@ -137,7 +137,8 @@ public final class FeatureTable {
     }
 
     private void addProcessor(String processor, Set<String> present) {
-        for (String name : processor.equals(NATIVE) ? hostFeatures() : named("processor").getOrDefault(processor, List.of())) {
+        for (String name :
+                processor.equals(NATIVE) ? hostFeatures() : named("processor").getOrDefault(processor, List.of())) {
             if (named("processor").containsKey(name)) {
                 addProcessor(name, present);
             } else {
@@ -167,7 +168,8 @@ public final class FeatureTable {
             features = new ArrayList<>();
             for (String heading : named("host").keySet()) {
                 for (String word : kernelWords(heading)) {
-                    features.addAll(named("kernel").getOrDefault(word, find("feature", word) == null ? List.of() : List.of(word)));
+                    features.addAll(named("kernel")
+                            .getOrDefault(word, find("feature", word) == null ? List.of() : List.of(word)));
                 }
             }
             hostFeatures = features;
@@ -177,7 +179,8 @@ public final class FeatureTable {
 
     private static List<String> kernelWords(String heading) {
         try (Stream<String> lines = Files.lines(Path.of("/proc/cpuinfo"), StandardCharsets.ISO_8859_1)) {
-            String line = lines.filter(each -> each.startsWith(heading)).findFirst().orElse("");
+            String line =
+                    lines.filter(each -> each.startsWith(heading)).findFirst().orElse("");
             return List.of(line.split(" ", -1));
         } catch (IOException | UncheckedIOException unavailable) {
             return List.of();

@@ -1,7 +1,8 @@
 package dev.lathe.target;
 
-import java.util.List;
 import dev.lathe.ir.Predicate;
+import java.util.List;
+
 /** The conditions on the four flags N, Z, C and V, for the machines that number and spell them in this way. */
 public final class FlagCondition {
     public static final int NONE = -1;

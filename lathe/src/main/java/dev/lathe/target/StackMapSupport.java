@@ -1,30 +1,30 @@
 package dev.lathe.target;
 
-import java.nio.charset.StandardCharsets;
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.RegisterSet;
 import dev.lathe.object.Output;
 import dev.lathe.object.Symbol;
 import dev.lathe.support.ByteList;
+import java.nio.charset.StandardCharsets;
 
 /** What stack maps, patchpoints and statepoints ask of a machine: in the main, how to write a call. */
 public abstract class StackMapSupport {
-private final InstructionEmitter emitter;
-private final int instructionUnit;
-private final RegisterSet neverLive;
+    private final InstructionEmitter emitter;
+    private final int instructionUnit;
+    private final RegisterSet neverLive;
 
-/**
- * Starts a machine's support.
- *
- * @param instructionUnit the bytes of which the size of every instruction is a multiple
- * @param neverLive the reserved registers that hold nothing which a patch must keep
- */
-protected StackMapSupport(InstructionEmitter emitter, int instructionUnit, RegisterSet neverLive) {
-this.emitter = emitter;
-this.instructionUnit = instructionUnit;
-this.neverLive = neverLive;
-}
+    /**
+     * Starts a machine's support.
+     *
+     * @param instructionUnit the bytes of which the size of every instruction is a multiple
+     * @param neverLive the reserved registers that hold nothing which a patch must keep
+     */
+    protected StackMapSupport(InstructionEmitter emitter, int instructionUnit, RegisterSet neverLive) {
+        this.emitter = emitter;
+        this.instructionUnit = instructionUnit;
+        this.neverLive = neverLive;
+    }
 
     /** The registers that a patch may destroy before it has read any value. The call sequence uses no others. */
     public abstract RegisterSet scratchRegisters();
@@ -47,21 +47,22 @@ this.neverLive = neverLive;
     public abstract void writeCall(Instruction statepoint, Output output);
 
     protected final void addNops(ByteList code, int count) {
-if (count % instructionUnit != 0) {
-throw new UnsupportedInputException(null, "the bytes of a stack map or a patchpoint must be a multiple of " + instructionUnit);
-}
-emitter.addNops(code, count);
-}
+        if (count % instructionUnit != 0) {
+            throw new UnsupportedInputException(
+                    null, "the bytes of a stack map or a patchpoint must be a multiple of " + instructionUnit);
+        }
+        emitter.addNops(code, count);
+    }
 
-/** Writes instructions that do nothing, as bytes in text too. */
-protected final void writeNops(int count, Output output) {
-output.bytes(new String(patch(0, count), StandardCharsets.ISO_8859_1));
-}
+    /** Writes instructions that do nothing, as bytes in text too. */
+    protected final void writeNops(int count, Output output) {
+        output.bytes(new String(patch(0, count), StandardCharsets.ISO_8859_1));
+    }
 
     /** Corrects the registers that are live or reserved after a patchpoint. */
-public RegisterSet adjustLiveOuts(RegisterSet live) {
-return live.minus(neverLive);
-}
+    public RegisterSet adjustLiveOuts(RegisterSet live) {
+        return live.minus(neverLive);
+    }
 
     /**
      * The bytes of a patchpoint of this size that calls an absolute address, or nothing if that is 0.

@@ -219,9 +219,10 @@ final class InlineAssemblyTranslation {
             throw new InvalidInputException(null, "an indirect operand of assembly needs an elementtype");
         }
         if (!type.isSized()) {
-return MachineType.I8;
-}
-return Types.isSingle(type) ? types.of(type)
+            return MachineType.I8;
+        }
+        return Types.isSingle(type)
+                ? types.of(type)
                 : MachineType.integer(Math.clamp(layout.allocationSize(type), 1, LARGE_AGGREGATE) * Byte.SIZE);
     }
 

@@ -19,7 +19,6 @@ import dev.lathe.mir.InstructionFlags;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operation;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
@@ -56,7 +55,7 @@ final class Unwinding {
 
     /** Passes on an exception that has landed, or that an inlined callee has cleaned up after. */
     void resume(int[] exception) {
-requireTypeOfPad(exception);
+        requireTypeOfPad(exception);
         walk.entrances.jumpWithException(from, handler, exception);
     }
 

@@ -1,8 +1,10 @@
 package dev.lathe.target;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.api.Test;
+
 /** The rules by which llc applies a list of features. */
 final class FeatureTableTest {
     private static final FeatureTable TABLE = new FeatureTable("a toy", """

@@ -1,6 +1,5 @@
 package dev.lathe.conformance.gpu;
 
-import java.util.function.BiFunction;
 import dev.lathe.conformance.gpu.device.Device;
 import dev.lathe.conformance.gpu.device.GridSize;
 import dev.lathe.conformance.gpu.device.KernelLaunch;
@@ -9,6 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /**
  * A routine of CLBlast, which must give the results of llc's build. Its inputs are small whole
@@ -16,7 +16,13 @@ import java.util.List;
  *
  * @param referee loads llc's build
  */
-public record ClblastRoutine(String name, String program, List<String> definitions, List<KernelLaunch> launches, BiFunction<Gpu, byte[], Device> referee) implements KernelModule {
+public record ClblastRoutine(
+        String name,
+        String program,
+        List<String> definitions,
+        List<KernelLaunch> launches,
+        BiFunction<Gpu, byte[], Device> referee)
+        implements KernelModule {
     /** Makes Xgemm use shared memory, vectors, and 16 sums in each thread. */
     private static final String TUNED = "MWG=32 NWG=32 KWG=16 KWI=2 VWM=4 VWN=2 SA=1 SB=1";
 
@@ -76,7 +82,8 @@ public record ClblastRoutine(String name, String program, List<String> definitio
                     kernel + precision + (tuning.isEmpty() ? "" : "-tuned"),
                     GLOBAL_ID + sources.programOf(kernel),
                     Commands.split("PRECISION=" + precision + " " + tuning),
-                    List.of(launches), referee);
+                    List.of(launches),
+                    referee);
         }
 
         KernelLaunch launch(String kernel, int groupsX, int groupsY, String arguments) {

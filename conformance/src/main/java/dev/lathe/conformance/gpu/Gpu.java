@@ -1,6 +1,6 @@
 package dev.lathe.conformance.gpu;
-import dev.lathe.Compiler;
 
+import dev.lathe.Compiler;
 import dev.lathe.conformance.gpu.amdgpu.AmdgpuSimulator;
 import dev.lathe.conformance.gpu.device.Device;
 import dev.lathe.conformance.gpu.ptx.PtxInterpreter;
@@ -38,7 +38,11 @@ public enum Gpu {
 
     /** Lathe, set up for this GPU and with its verifiers on. */
     Compiler compiler() {
-        return Compiler.create().withTarget(triple()).withProcessor(processor).withFeatures(features).withVerification(true);
+        return Compiler.create()
+                .withTarget(triple())
+                .withProcessor(processor)
+                .withFeatures(features)
+                .withVerification(true);
     }
 
     public boolean isNvidia() {

@@ -1,6 +1,5 @@
 package dev.lathe.conformance.gpu;
 
-import java.util.function.BiFunction;
 import dev.lathe.conformance.gpu.cuda.CudaDriver;
 import dev.lathe.conformance.gpu.cuda.CudaModule;
 import java.io.PrintStream;
@@ -8,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -26,7 +26,7 @@ public final class GpuCommand {
 
     private static final int RUNS_ON_HARDWARE = 10;
 
- private final PrintStream output;
+    private final PrintStream output;
     private final List<String> words;
     private final boolean usesLlc;
     private final boolean skipsOptimizing;
@@ -57,8 +57,9 @@ public final class GpuCommand {
     private boolean run() {
         String verb = nextWord("a verb");
         return switch (verb) {
-            case "simulate" -> checkEach(gpus(), "instructions", (gpu, module) -> Trial.simulate(module, gpu, backend()));
- case "execute" -> withDriver(this::execute);
+            case "simulate" ->
+                checkEach(gpus(), "instructions", (gpu, module) -> Trial.simulate(module, gpu, backend()));
+            case "execute" -> withDriver(this::execute);
             case "ir" -> onEach(gpus(), gpu -> onEach(modules(), module -> printIr(gpu, module)));
             case "instructions" -> onEach(gpus(), this::countInstructions);
             case "resources" -> onEach(gpus(), gpu -> new ResourceComparison(gpu, output).run());
@@ -136,14 +137,17 @@ public final class GpuCommand {
 
     private boolean checkEach(List<Gpu> gpus, String unit, BiFunction<Gpu, KernelModule, Trial> machine) {
         List<KernelModule> modules = modules();
-        return onEach(gpus, gpu -> onEach(modules, module -> {
-            Trial trial = Trial.attempt(() -> machine.apply(gpu, module));
-            trial.failures().forEach(failure -> output.printf("FAIL %s %s: %s%n", gpu.label(), module.name(), failure));
-            if (trial.failures().isEmpty()) {
-                output.printf("ok   %s %s: %d %s%n", gpu.label(), module.name(), trial.cost(), unit);
-            }
-            return trial.failures().isEmpty();
-        }));
+        return onEach(
+                gpus,
+                gpu -> onEach(modules, module -> {
+                    Trial trial = Trial.attempt(() -> machine.apply(gpu, module));
+                    trial.failures()
+                            .forEach(failure -> output.printf("FAIL %s %s: %s%n", gpu.label(), module.name(), failure));
+                    if (trial.failures().isEmpty()) {
+                        output.printf("ok   %s %s: %d %s%n", gpu.label(), module.name(), trial.cost(), unit);
+                    }
+                    return trial.failures().isEmpty();
+                }));
     }
 
     private boolean countInstructions(Gpu gpu) {

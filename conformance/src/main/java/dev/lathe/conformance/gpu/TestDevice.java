@@ -1,7 +1,8 @@
 package dev.lathe.conformance.gpu;
+
 import dev.lathe.conformance.gpu.cuda.CudaDriver;
-import dev.lathe.conformance.gpu.device.LaunchResult;
 import dev.lathe.conformance.gpu.device.KernelLaunch;
+import dev.lathe.conformance.gpu.device.LaunchResult;
 
 /**
  * Runs a test's one launch: in the simulator, or with {@code LATHE_HARDWARE} set and code for NVIDIA, on the real GPU.

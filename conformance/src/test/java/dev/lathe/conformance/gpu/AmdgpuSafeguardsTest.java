@@ -2,7 +2,6 @@ package dev.lathe.conformance.gpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lathe.Compiler;
 import dev.lathe.pipeline.Compilation;
 import dev.lathe.pipeline.Inputs;
 import dev.lathe.pipeline.Passes;
@@ -41,7 +40,7 @@ final class AmdgpuSafeguardsTest {
     }
 
     private static List<String> failuresWithout(Set<String> dropped, KernelModule module, Gpu gpu) {
-        
+
         Settings settings = ((SettingsSource) gpu.compiler()).settings(Settings.Format.OBJECT, false);
         byte[] object = Compilation.compile(
                 Inputs.read(module.name(), GpuFiles.read(module.ir(gpu)), settings.machine()),

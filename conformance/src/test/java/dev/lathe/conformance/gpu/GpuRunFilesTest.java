@@ -2,13 +2,11 @@ package dev.lathe.conformance.gpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lathe.Compiler;
 import dev.lathe.Input;
 import dev.lathe.conformance.gpu.device.ElementType;
 import dev.lathe.conformance.gpu.device.GridSize;
 import dev.lathe.conformance.gpu.device.KernelLaunch;
 import dev.lathe.conformance.gpu.device.LaunchArgument;
-import dev.lathe.conformance.gpu.device.LaunchResult;
 import dev.lathe.diagnostic.UnsupportedInputException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -63,7 +61,8 @@ final class GpuRunFilesTest {
         // On AMDGPU the address of a stack object has another type.
         for (Gpu gpu : text.contains(" alloca ") ? List.of(Gpu.SM_80) : List.of(Gpu.SM_80, Gpu.GFX942, Gpu.GFX1100)) {
             for (int level : List.of(0, 2)) {
-                tests.add(DynamicTest.dynamicTest(name + " " + gpu.label() + " -O" + level, () -> check(text, gpu, level)));
+                tests.add(DynamicTest.dynamicTest(
+                        name + " " + gpu.label() + " -O" + level, () -> check(text, gpu, level)));
             }
         }
     }
@@ -71,7 +70,8 @@ final class GpuRunFilesTest {
     private static void check(String text, Gpu gpu, int level) {
         byte[] code;
         try {
-            code = Backend.compile(gpu.compiler().withOptimizationLevel(level), gpu, Input.ofText("program.ll", text + KERNEL));
+            code = Backend.compile(
+                    gpu.compiler().withOptimizationLevel(level), gpu, Input.ofText("program.ll", text + KERNEL));
         } catch (UnsupportedInputException refusal) {
             throw new TestAbortedException(refusal.reason());
         }

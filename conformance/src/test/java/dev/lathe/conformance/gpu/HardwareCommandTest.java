@@ -73,8 +73,7 @@ final class HardwareCommandTest {
 
     private static List<String> run(int expectedStatus, List<String> arguments) {
         ByteArrayOutputStream output = new ByteArrayOutputStream();
-        int status = GpuCommand.run(arguments,
-                new PrintStream(output, true, StandardCharsets.UTF_8));
+        int status = GpuCommand.run(arguments, new PrintStream(output, true, StandardCharsets.UTF_8));
         String text = output.toString(StandardCharsets.UTF_8);
         assertThat(status).as(text).isEqualTo(expectedStatus);
         return text.replaceAll(" +", " ").lines().toList();

@@ -1,11 +1,11 @@
 package dev.lathe.ir.text;
 
-import dev.lathe.ir.IrType;
 import dev.lathe.diagnostic.CompileException;
 import dev.lathe.ir.DataLayout;
 import dev.lathe.ir.Global;
 import dev.lathe.ir.IrFunction;
 import dev.lathe.ir.IrModule;
+import dev.lathe.ir.IrType;
 import dev.lathe.ir.Metadata;
 import dev.lathe.ir.verify.ModuleVerifier;
 import dev.lathe.support.IntList;

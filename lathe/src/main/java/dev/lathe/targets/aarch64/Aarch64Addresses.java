@@ -1,12 +1,10 @@
 package dev.lathe.targets.aarch64;
 
-import dev.lathe.select.SelectionRules;
 import static dev.lathe.mir.MachineType.I64;
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.use;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
-import dev.lathe.ir.Flags;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
@@ -15,7 +13,7 @@ import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterTable;
 import dev.lathe.object.Symbol;
-import dev.lathe.object.SymbolModifier;
+import dev.lathe.select.SelectionRules;
 import dev.lathe.support.Bits;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -48,10 +46,6 @@ final class Aarch64Addresses {
         return bytes > Long.BYTES ? STRQ : Aarch64Atomics.bySize(bytes, STRBv, STRHv, STRS, STRD);
     }
 
-
-
-
-
     /** The address of a generic access in a register. Some address spaces have 32 bits. */
     int pointerOf(Instruction access) {
         return builder.resize(Operation.ZERO_EXTEND, I64, access.register(1));
@@ -70,7 +64,6 @@ final class Aarch64Addresses {
         }
         (selected == null ? withOffset(row, value, address, 0) : selected).setAttachment(access.access());
     }
-
 
     private @Nullable Instruction withConstant(Opcode row, long value, Instruction sum) {
         long offset = registers.constantValue(sum.register(2));

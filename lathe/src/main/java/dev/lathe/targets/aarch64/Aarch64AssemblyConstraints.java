@@ -1,6 +1,5 @@
 package dev.lathe.targets.aarch64;
 
-import dev.lathe.target.FlagCondition;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.mir.MachineType;
@@ -8,6 +7,7 @@ import dev.lathe.mir.Operand;
 import dev.lathe.mir.RegisterClass;
 import dev.lathe.support.Bits;
 import dev.lathe.target.AssemblyConstraints;
+import dev.lathe.target.FlagCondition;
 import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +43,7 @@ final class Aarch64AssemblyConstraints implements AssemblyConstraints {
     /** The condition that an output such as <code>{&#64;cceq}</code> tests, if the code is one. */
     static int conditionOf(String code) {
         int condition = FlagCondition.named(AssemblyConstraints.conditionIn(code));
-return FlagCondition.isTest(condition) ? condition : FlagCondition.NONE;
+        return FlagCondition.isTest(condition) ? condition : FlagCondition.NONE;
     }
 
     private static @Nullable Registers general(MachineType type, List<Integer> fixed) {

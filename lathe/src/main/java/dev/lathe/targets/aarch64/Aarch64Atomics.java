@@ -1,15 +1,11 @@
 package dev.lathe.targets.aarch64;
 
-import static dev.lathe.mir.MachineType.I128;
-import static dev.lathe.mir.MachineType.I32;
 import static dev.lathe.mir.MachineType.I64;
-import static dev.lathe.mir.Operand.define;
 import static dev.lathe.mir.Operand.use;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.ir.AtomicUpdate;
 import dev.lathe.ir.Ordering;
-import dev.lathe.ir.Predicate;
 import dev.lathe.legalize.calls.LibraryCalls;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
@@ -18,7 +14,6 @@ import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
 import dev.lathe.support.Bits;
-import dev.lathe.target.CustomLowering;
 import dev.lathe.target.PassContext;
 import java.util.Locale;
 import java.util.Objects;
@@ -64,9 +59,6 @@ final class Aarch64Atomics {
     static AtomicUpdate kindOf(Instruction update) {
         return AtomicUpdate.values()[(int) update.immediate(3)];
     }
-
-
-
 
     int acquiringLoad(Instruction load) {
         int bytes = load.access().size();

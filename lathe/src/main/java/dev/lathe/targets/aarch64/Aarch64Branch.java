@@ -1,6 +1,5 @@
 package dev.lathe.targets.aarch64;
 
-import dev.lathe.target.FlagCondition;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.diagnostic.UnsupportedInputException;
@@ -13,6 +12,7 @@ import dev.lathe.object.Output;
 import dev.lathe.object.Symbol;
 import dev.lathe.support.Bits;
 import dev.lathe.support.ByteList;
+import dev.lathe.target.FlagCondition;
 
 /** A branch to a label of the same function. {@link Aarch64FarBranches} has seen to it that it reaches. */
 final class Aarch64Branch implements LocalBranch {

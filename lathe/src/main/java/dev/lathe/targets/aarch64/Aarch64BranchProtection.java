@@ -1,20 +1,16 @@
 package dev.lathe.targets.aarch64;
 
-import dev.lathe.target.BranchMarks;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.ir.IrModule;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
-import dev.lathe.mir.CallSite;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.Operand;
-import dev.lathe.mir.Property;
 import dev.lathe.object.Output;
-import dev.lathe.object.elf.PropertyNote;
-import dev.lathe.target.ModuleFlags;
+import dev.lathe.target.BranchMarks;
 import dev.lathe.target.PassContext;
 import java.util.Objects;
 
@@ -34,8 +30,8 @@ final class Aarch64BranchProtection {
     private Aarch64BranchProtection() {}
 
     static void describe(IrModule module, Output output) {
-BranchMarks.declare(module, output, FEATURES_PROPERTY, MARKING, SIGNING);
-}
+        BranchMarks.declare(module, output, FEATURES_PROPERTY, MARKING, SIGNING);
+    }
 
     static boolean signs(MachineFunction function, boolean savesReturnAddress) {
         String scope = function.attributes().value(SIGNING);
@@ -76,7 +72,6 @@ BranchMarks.declare(module, output, FEATURES_PROPERTY, MARKING, SIGNING);
             }
         }
     }
-
 
     private static boolean isJumpedTo(Block block) {
         boolean isJumpedTo = block.label() != null || block.isLandingPad();

@@ -21,7 +21,6 @@ import dev.lathe.target.CallingConventions;
 import dev.lathe.target.Carrier;
 import dev.lathe.target.Convention;
 import dev.lathe.target.PassContext;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -62,8 +61,6 @@ final class Aarch64CallingConventions implements CallingConventions {
             RegisterSet.of(X29),
             ALL.minus(RegisterSet.of(X29)),
             false);
-
-
 
     private static Map<Carrier.Kind, Convention.Rule> rules(List<Integer> integers) {
         Convention.Rule words = new Convention.Rule(integers, 0);

@@ -1,10 +1,10 @@
 package dev.lathe.targets.aarch64;
 
-import dev.lathe.object.FixupKind;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.TABLE;
 
 import dev.lathe.mir.Opcode;
 import dev.lathe.object.Expression;
+import dev.lathe.object.FixupKind;
 import dev.lathe.object.ObjectOutput;
 import dev.lathe.object.Output;
 import dev.lathe.object.TextOutput;
@@ -35,7 +35,8 @@ final class Aarch64Code {
 
     static void write(Output output, Aarch64Reference reference, Opcode row, long... operands) {
         if (output instanceof ObjectOutput object) {
-            object.relocated(FixupKind.inInstruction(BYTES, reference.relocation()), reference.value(), encode(row, operands));
+            object.relocated(
+                    FixupKind.inInstruction(BYTES, reference.relocation()), reference.value(), encode(row, operands));
         } else {
             print((TextOutput) output, row, operands, reference);
         }

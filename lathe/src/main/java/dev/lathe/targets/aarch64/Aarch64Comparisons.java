@@ -1,6 +1,5 @@
 package dev.lathe.targets.aarch64;
 
-import dev.lathe.target.FlagCondition;
 import static dev.lathe.mir.MachineType.F32;
 import static dev.lathe.mir.MachineType.I32;
 import static dev.lathe.mir.Operand.immediate;
@@ -17,6 +16,7 @@ import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterTable;
 import dev.lathe.support.Bits;
+import dev.lathe.target.FlagCondition;
 
 /**
  * Brings a boolean into the flags, right before the instruction that reads them. Comparisons that are joined by {@code
@@ -201,15 +201,14 @@ final class Aarch64Comparisons {
             return bound == 0 ? MI : PL;
         }
         long neighbour = FlagCondition.neighbourOf(predicate, bound);
-boolean moves = !predicate.isEquality() && !isImmediate(bound) && isImmediate(neighbour);
-selector.targetEffect(row, use(left), use(builder.constant(type, moves ? neighbour : bound)));
-return moves ? FlagCondition.againstNeighbour(predicate) : FlagCondition.of(predicate);
+        boolean moves = !predicate.isEquality() && !isImmediate(bound) && isImmediate(neighbour);
+        selector.targetEffect(row, use(left), use(builder.constant(type, moves ? neighbour : bound)));
+        return moves ? FlagCondition.againstNeighbour(predicate) : FlagCondition.of(predicate);
     }
 
     private static boolean isImmediate(long value) {
         return Aarch64Immediates.fitsLast(CMPXi, Math.abs(value)) || Aarch64Immediates.fitsLast(CMPXh, Math.abs(value));
     }
-
 
     private int compareFloats(Instruction comparison) {
         boolean isSingle = comparison.type(1) == F32;

@@ -100,8 +100,8 @@ final class Aarch64Emitter extends CpuEmitter {
     @Override
     public void startText(TextOutput output) {
         for (String extension : Aarch64Features.EXTENSIONS) {
-output.text().append("\t.arch_extension ").append(extension).append('\n');
-}
+            output.text().append("\t.arch_extension ").append(extension).append('\n');
+        }
     }
 
     @Override

@@ -1,13 +1,14 @@
 package dev.lathe.targets.aarch64;
 
-import dev.lathe.target.FeatureTable;
-import dev.lathe.support.IntList;
-import java.util.List;
-import dev.lathe.target.MachineChoice;
+import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.mir.RegisterSet;
+import dev.lathe.support.IntList;
+import dev.lathe.target.FeatureTable;
+import dev.lathe.target.MachineChoice;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import dev.lathe.diagnostic.UnsupportedInputException;
+
 /** What a processor has beyond Armv8.0-A with Advanced SIMD, as far as Lathe makes use of it. */
 record Aarch64Features(Set<String> present) {
     /** The features that rows of the instruction table ask for. */

@@ -1,20 +1,19 @@
 package dev.lathe.targets.aarch64;
 
-import dev.lathe.mir.ConditionFlags;
-import dev.lathe.target.FlagCondition;
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.targets.aarch64.Aarch64Formats.*;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
+import dev.lathe.mir.ConditionFlags;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Property;
 import dev.lathe.select.FlagReuse;
+import dev.lathe.target.FlagCondition;
 import dev.lathe.target.PassContext;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -80,9 +79,9 @@ final class Aarch64FlagReuse extends FlagReuse {
         boolean negatesValue =
                 row == CMPWr && comparison.operand(1) == value && Operand.isPhysical(comparison.operand(0));
         List<Instruction> readers = testsValue || negatesValue ? ConditionFlags.readersOf(comparison) : null;
-if (readers == null) {
-return false;
-}
+        if (readers == null) {
+            return false;
+        }
         if (negatesValue || (testsValue && comparison.immediate(1) == 1)) {
             // A reader without a condition takes only the carry.
             return condition == (negatesValue ? LO : HS) && allAsk(readers, FlagCondition.NONE);
@@ -95,7 +94,6 @@ return false;
         }
         return true;
     }
-
 
     /** Whether there are readers, and each asks for this condition, which is odd, or for its opposite. */
     private static boolean allAsk(List<Instruction> readers, int condition) {
@@ -119,7 +117,7 @@ return false;
     /** The condition that a row has as its last operand, if any. */
     private static int conditionOf(Instruction reader) {
         int index = ConditionFlags.conditionIndex(reader);
-return index < 0 ? FlagCondition.NONE : (int) reader.immediate(index);
+        return index < 0 ? FlagCondition.NONE : (int) reader.immediate(index);
     }
 
     @Override

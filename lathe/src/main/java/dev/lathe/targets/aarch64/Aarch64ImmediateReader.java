@@ -1,16 +1,16 @@
 package dev.lathe.targets.aarch64;
 
-import dev.lathe.target.ByteFloats;
-import dev.lathe.target.FlagCondition;
-import dev.lathe.emit.assembler.RowParser;
 import static dev.lathe.targets.aarch64.Aarch64Formats.*;
 
 import dev.lathe.emit.assembler.Assembler;
 import dev.lathe.emit.assembler.AssemblyScanner;
 import dev.lathe.emit.assembler.ExpressionParser;
+import dev.lathe.emit.assembler.RowParser;
 import dev.lathe.mir.Operand;
 import dev.lathe.object.Expression;
 import dev.lathe.support.Bits;
+import dev.lathe.target.ByteFloats;
+import dev.lathe.target.FlagCondition;
 import dev.lathe.target.OperandKind;
 import java.util.List;
 import java.util.Locale;
@@ -147,9 +147,9 @@ final class Aarch64ImmediateReader {
     }
 
     private double decimal() {
-scanner.accept('#');
-return RowParser.decimal(scanner);
-}
+        scanner.accept('#');
+        return RowParser.decimal(scanner);
+    }
 
     private static long prefetch(String name) {
         for (int operation = 0; operation < PREFETCH_OPERATIONS; operation++) {

@@ -1,11 +1,11 @@
 package dev.lathe.targets.aarch64;
 
-import dev.lathe.target.FlagCondition;
 import static dev.lathe.targets.aarch64.Aarch64Formats.*;
 
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Opcode;
 import dev.lathe.support.Bits;
+import dev.lathe.target.FlagCondition;
 import dev.lathe.target.OperandKind;
 
 /** Finds the field that encodes an immediate. The compiler and the assembler both ask here whether a value fits. */
@@ -129,8 +129,6 @@ final class Aarch64Immediates {
                 ? (long) place << Byte.SIZE | rest
                 : UNFIT;
     }
-
-
 
     /** The 64 bits that a mask of bytes stands for. */
     static long bytesOf(long mask) {

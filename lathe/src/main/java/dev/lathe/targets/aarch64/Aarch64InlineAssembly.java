@@ -1,6 +1,5 @@
 package dev.lathe.targets.aarch64;
 
-import dev.lathe.target.FlagCondition;
 import dev.lathe.emit.assembler.Assembler;
 import dev.lathe.emit.assembler.InlineStatement;
 import dev.lathe.emit.assembler.MachineParser;
@@ -8,6 +7,7 @@ import dev.lathe.mir.AssemblyText;
 import dev.lathe.mir.AssemblyText.Argument;
 import dev.lathe.mir.Instruction;
 import dev.lathe.object.Output;
+import dev.lathe.target.FlagCondition;
 import dev.lathe.target.InstructionEmitter;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package dev.lathe.targets.aarch64;
 
-import org.jspecify.annotations.Nullable;
 import static dev.lathe.mir.MachineType.I16;
 import static dev.lathe.mir.Operand.define;
 import static dev.lathe.mir.Operand.immediate;
@@ -14,6 +13,7 @@ import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterTable;
+import org.jspecify.annotations.Nullable;
 
 /** Selects the moves between lanes, scalars and memory. A float is lane 0 of its register already. */
 final class Aarch64Lanes {
@@ -127,21 +127,19 @@ final class Aarch64Lanes {
     }
 
     /** The root's result: all lanes combined, by one instruction if there is one for so many, and else pair by pair. */
-int reduce(int vector, @Nullable Opcode acrossLanes, Opcode pairwise) {
-MachineType type = registers.type(vector);
-long shape = immediate(Aarch64Shapes.of(type));
-int combined = vector;
-if (acrossLanes != null && type.lanes() > 2) {
-combined = selector.target(acrossLanes, type, use(vector), shape);
-} else {
-for (int count = type.lanes(); count > 1; count /= 2) {
-combined = selector.target(pairwise, type, use(combined), use(combined), shape);
-}
-}
-return extract(combined, type, 0);
-}
-
-
+    int reduce(int vector, @Nullable Opcode acrossLanes, Opcode pairwise) {
+        MachineType type = registers.type(vector);
+        long shape = immediate(Aarch64Shapes.of(type));
+        int combined = vector;
+        if (acrossLanes != null && type.lanes() > 2) {
+            combined = selector.target(acrossLanes, type, use(vector), shape);
+        } else {
+            for (int count = type.lanes(); count > 1; count /= 2) {
+                combined = selector.target(pairwise, type, use(combined), use(combined), shape);
+            }
+        }
+        return extract(combined, type, 0);
+    }
 
     /** Each negative lane keeps the bit that stands for it, and the lanes are added. Sixteen bytes are added in pairs. */
     int signBits(int vector) {

@@ -1,21 +1,22 @@
 package dev.lathe.targets.aarch64;
 
-import java.util.ArrayList;
-import dev.lathe.mir.Builder;
-import dev.lathe.mir.Instruction;
-import dev.lathe.target.Legality;
-import java.util.List;
-import dev.lathe.mir.MachineType;
-import dev.lathe.mir.Opcode;
-import dev.lathe.mir.Operand;
-import dev.lathe.mir.Operation;
-import dev.lathe.transform.RuleSet;
-import dev.lathe.target.WordPairs;
 import static dev.lathe.mir.MachineType.*;
 import static dev.lathe.targets.aarch64.Aarch64Operations.REGISTERS;
 import static dev.lathe.targets.aarch64.Aarch64Operations.VECTORS;
 import static dev.lathe.targets.aarch64.Aarch64Operations.WORDS;
+
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineType;
+import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.Operation;
 import dev.lathe.target.CustomLowering.Outcome;
+import dev.lathe.target.Legality;
+import dev.lathe.target.WordPairs;
+import dev.lathe.transform.RuleSet;
+import java.util.ArrayList;
+import java.util.List;
 
 /** What AArch64 can do: the operations of {@code legal.desc}, and those that depend on their operands. */
 final class Aarch64Legality {
@@ -24,7 +25,8 @@ final class Aarch64Legality {
     static Legality of(Aarch64Features features) {
         Legality.Table table = new Legality.Table(I64, REGISTERS);
         Aarch64Operations.enter(table, features);
-        table.custom(Aarch64Legality::judgeFunnelShift, Operation.FUNNEL_SHIFT_LEFT, Operation.FUNNEL_SHIFT_RIGHT).at(WORDS);
+        table.custom(Aarch64Legality::judgeFunnelShift, Operation.FUNNEL_SHIFT_LEFT, Operation.FUNNEL_SHIFT_RIGHT)
+                .at(WORDS);
         table.custom(Aarch64Legality::judgeReduction, Operation.REDUCE).at(VECTORS);
 
         boolean hasLse = features.has("lse");
@@ -67,6 +69,6 @@ final class Aarch64Legality {
         WordPairs pairs = new WordPairs(builder, I64);
         Opcode row = hasLse ? Aarch64Opcodes.WIDE_EXCHANGE : Aarch64Opcodes.WIDE_EXCHANGE_LOOP;
         long[] sources = RuleSet.joined(pairs.wordsOf(exchange), new long[] {Operand.use(exchange.register(2))});
-return pairs.exchanged(exchange, pairs.exchange(exchange, row, sources));
+        return pairs.exchanged(exchange, pairs.exchange(exchange, row, sources));
     }
 }

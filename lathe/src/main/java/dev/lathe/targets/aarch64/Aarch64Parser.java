@@ -1,10 +1,11 @@
 package dev.lathe.targets.aarch64;
 
 import dev.lathe.emit.assembler.Assembler;
-import java.util.Locale;
-import dev.lathe.mir.Operand;
 import dev.lathe.emit.assembler.RowParser;
 import dev.lathe.emit.assembler.TemplateMatcher;
+import dev.lathe.mir.Operand;
+import java.util.Locale;
+
 /** AArch64's part of the assembler. */
 final class Aarch64Parser extends RowParser {
     private static final TemplateMatcher MATCHER = new TemplateMatcher(Aarch64Opcodes.TABLE, Aarch64Templates.ALL);

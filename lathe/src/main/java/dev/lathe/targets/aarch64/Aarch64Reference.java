@@ -5,7 +5,6 @@ import static dev.lathe.targets.aarch64.Aarch64Opcodes.TABLE;
 import dev.lathe.mir.Opcode;
 import dev.lathe.object.Expression;
 import dev.lathe.object.FixupKind;
-import dev.lathe.object.ObjectOutput;
 import dev.lathe.object.SymbolModifier;
 import dev.lathe.target.OperandKind;
 import java.util.List;
@@ -119,5 +118,4 @@ record Aarch64Reference(Expression value, String operator, int relocation) {
             default -> null;
         };
     }
-
 }

@@ -192,12 +192,11 @@ abstract class Aarch64Selector extends SelectionRules {
         Instruction callee = root().source(0);
         boolean avoidsStub = root().attachment(CallSite.class).attributes().has("nonlazybind");
         if (avoidsStub && directCallee() != null && !callee.symbol(1).direct()) {
-replaceRoot(BLR, 1, root().operand(0));
-} else {
-transfer(BL, BLR);
-}
+            replaceRoot(BLR, 1, root().operand(0));
+        } else {
+            transfer(BL, BLR);
+        }
     }
-
 
     void jumpTable(int index, long label) {
         int table = target(ADDRESS, I64, label);

@@ -8,7 +8,6 @@ import static dev.lathe.targets.aarch64.Aarch64Registers.*;
 
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Opcode;
-import dev.lathe.mir.Operand;
 import dev.lathe.object.Expression;
 import dev.lathe.object.Output;
 import dev.lathe.object.Symbol;
@@ -60,7 +59,6 @@ final class Aarch64Sequences {
             new Aarch64AtomicLoops(pseudo, output).write();
         }
     }
-
 
     /** Always two instructions. */
     static void address(int register, Expression value, Output output) {

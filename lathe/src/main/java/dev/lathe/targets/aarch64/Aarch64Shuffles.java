@@ -1,19 +1,20 @@
 package dev.lathe.targets.aarch64;
 
-import dev.lathe.mir.Builder;
-import dev.lathe.mir.Instruction;
-import java.util.function.IntUnaryOperator;
-import dev.lathe.mir.MachineType;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.lathe.mir.Opcode;
-import dev.lathe.mir.Operation;
-import dev.lathe.select.ShuffleMask;
 import static dev.lathe.mir.Operand.NO_REGISTER;
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.use;
 import static dev.lathe.select.ShuffleMask.ANY;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
+
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.MachineType;
+import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operation;
+import dev.lathe.select.ShuffleMask;
+import java.util.Objects;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Selects one shuffle: as a single permuting instruction if there is one, at any width of lane; else by a table. */
 final class Aarch64Shuffles {
@@ -72,7 +73,8 @@ final class Aarch64Shuffles {
     }
 
     private int joined() {
-        MachineType whole = builder.type(first).withLanes(2 * builder.type(first).lanes());
+        MachineType whole =
+                builder.type(first).withLanes(2 * builder.type(first).lanes());
         return selector.target(VZIP1, whole, use(first), use(second), immediate(Aarch64Shapes.TWO_DOUBLES));
     }
 
@@ -144,7 +146,8 @@ final class Aarch64Shuffles {
         }
         for (int block = 2 * laneBytes(); block <= Long.BYTES; block *= 2) {
             if (isMirrored(block / laneBytes())) {
-                return make(block == Long.BYTES ? VREV64 : block == Integer.BYTES ? VREV32 : VREV16, use(first), shape());
+                return make(
+                        block == Long.BYTES ? VREV64 : block == Integer.BYTES ? VREV32 : VREV16, use(first), shape());
             }
         }
         return movedLanes() == 1 ? byInsertions() : NO_REGISTER;

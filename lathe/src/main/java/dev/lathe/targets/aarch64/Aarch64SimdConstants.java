@@ -1,6 +1,5 @@
 package dev.lathe.targets.aarch64;
 
-import dev.lathe.target.ByteFloats;
 import static dev.lathe.mir.MachineType.F128;
 import static dev.lathe.mir.MachineType.F32;
 import static dev.lathe.mir.MachineType.F64;
@@ -15,6 +14,7 @@ import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Opcode;
 import dev.lathe.support.Bits;
 import dev.lathe.support.ByteList;
+import dev.lathe.target.ByteFloats;
 
 /** Selects a constant float or vector, always as one instruction that the allocator can repeat. */
 final class Aarch64SimdConstants {

@@ -1,6 +1,5 @@
 package dev.lathe.targets.aarch64;
 
-import dev.lathe.object.SymbolModifier;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 import static dev.lathe.targets.aarch64.Aarch64Registers.X16;
 
@@ -11,6 +10,7 @@ import dev.lathe.mir.RegisterSet;
 import dev.lathe.object.Expression;
 import dev.lathe.object.Output;
 import dev.lathe.object.Symbol;
+import dev.lathe.object.SymbolModifier;
 import dev.lathe.support.Bits;
 import dev.lathe.support.ByteList;
 import dev.lathe.target.InstructionEmitter;
@@ -20,9 +20,12 @@ import dev.lathe.target.StackMapSupport;
 final class Aarch64StackMapSupport extends StackMapSupport {
     private static final int ADDRESS_HALFWORDS = 3;
 
-Aarch64StackMapSupport(InstructionEmitter emitter) {
-super(emitter, Aarch64Code.BYTES, RegisterSet.of(Aarch64FrameLowering.SCRATCH, Aarch64Registers.X30, Aarch64Registers.ZR));
-}
+    Aarch64StackMapSupport(InstructionEmitter emitter) {
+        super(
+                emitter,
+                Aarch64Code.BYTES,
+                RegisterSet.of(Aarch64FrameLowering.SCRATCH, Aarch64Registers.X30, Aarch64Registers.ZR));
+    }
 
     /** A patch may also destroy x17 and x30, which never hold a value. */
     @Override
@@ -57,7 +60,8 @@ super(emitter, Aarch64Code.BYTES, RegisterSet.of(Aarch64FrameLowering.SCRATCH, A
 
     @Override
     public void writeCallSequence(Symbol callee, Output output) {
-        Aarch64Sequences.address(X16, Expression.of(callee, callee.isNear() ? SymbolModifier.NONE : SymbolModifier.GOT, 0), output);
+        Aarch64Sequences.address(
+                X16, Expression.of(callee, callee.isNear() ? SymbolModifier.NONE : SymbolModifier.GOT, 0), output);
         Aarch64Code.write(output, NOP);
         Aarch64Code.write(output, BLR, X16);
     }
@@ -70,6 +74,4 @@ super(emitter, Aarch64Code.BYTES, RegisterSet.of(Aarch64FrameLowering.SCRATCH, A
             Aarch64Code.write(output, BLR, statepoint.register(0));
         }
     }
-
-
 }

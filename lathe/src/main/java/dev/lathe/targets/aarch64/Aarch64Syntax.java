@@ -1,10 +1,10 @@
 package dev.lathe.targets.aarch64;
 
-import dev.lathe.target.ByteFloats;
-import dev.lathe.target.FlagCondition;
 import static dev.lathe.targets.aarch64.Aarch64Formats.*;
 
 import dev.lathe.support.Bits;
+import dev.lathe.target.ByteFloats;
+import dev.lathe.target.FlagCondition;
 import dev.lathe.target.OperandKind;
 import java.util.List;
 

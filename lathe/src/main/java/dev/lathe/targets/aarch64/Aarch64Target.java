@@ -1,6 +1,5 @@
 package dev.lathe.targets.aarch64;
 
-import dev.lathe.diagnostic.InvalidInputException;
 import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.object.RelocationRules;
 import dev.lathe.target.AssemblyConstraints;
@@ -23,7 +22,9 @@ public final class Aarch64Target extends CpuTarget {
     private Aarch64Target(MachineChoice choice, Aarch64Features features) {
         super(
                 choice,
-                new Parts(LAYOUT, Aarch64Features.TABLE,
+                new Parts(
+                        LAYOUT,
+                        Aarch64Features.TABLE,
                         Aarch64Registers.FILE,
                         Aarch64Opcodes.TABLE,
                         new Aarch64CallingConventions(),
@@ -51,7 +52,6 @@ public final class Aarch64Target extends CpuTarget {
     protected CpuTarget variant(MachineChoice refined) {
         return new Aarch64Target(refined, Aarch64Features.of(refined));
     }
-
 
     @Override
     protected Legality newLegality() {

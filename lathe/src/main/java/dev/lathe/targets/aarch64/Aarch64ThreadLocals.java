@@ -1,15 +1,14 @@
 package dev.lathe.targets.aarch64;
 
-import dev.lathe.legalize.calls.ThreadLocalAddresses;
 import static dev.lathe.mir.MachineType.I64;
 import static dev.lathe.mir.Operand.use;
 import static dev.lathe.targets.aarch64.Aarch64Opcodes.*;
 
 import dev.lathe.legalize.calls.LibraryCalls;
+import dev.lathe.legalize.calls.ThreadLocalAddresses;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
-import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
 import dev.lathe.object.Symbol;
 import dev.lathe.object.SymbolModifier;

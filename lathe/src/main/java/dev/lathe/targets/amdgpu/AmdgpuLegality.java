@@ -1,13 +1,13 @@
 package dev.lathe.targets.amdgpu;
 
-import dev.lathe.target.AddressSpace;
-import dev.lathe.simt.PrivateAtomics;
 import static dev.lathe.mir.MachineType.*;
 import static dev.lathe.mir.Operation.*;
 
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineType;
+import dev.lathe.simt.PrivateAtomics;
+import dev.lathe.target.AddressSpace;
 import dev.lathe.target.CustomLowering;
 import dev.lathe.target.Legality;
 import java.util.ArrayList;
@@ -96,7 +96,8 @@ final class AmdgpuLegality {
     }
 
     private static CustomLowering.Outcome lowerUpdate(Instruction update, Builder builder) {
-        boolean hasRow = update.access().addressSpace() != AddressSpace.PRIVATE && MemorySelection.updateOf(update) != null;
-return hasRow ? CustomLowering.Outcome.LEGAL : CustomLowering.Outcome.DERIVE;
+        boolean hasRow =
+                update.access().addressSpace() != AddressSpace.PRIVATE && MemorySelection.updateOf(update) != null;
+        return hasRow ? CustomLowering.Outcome.LEGAL : CustomLowering.Outcome.DERIVE;
     }
 }

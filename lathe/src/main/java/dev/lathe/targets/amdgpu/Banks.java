@@ -51,8 +51,6 @@ final class Banks {
         return Operand.isPhysical(operand) && isVector(Operand.register(operand));
     }
 
-    
-
     static int wordCount(int register) {
         return FILE.units(register).length;
     }

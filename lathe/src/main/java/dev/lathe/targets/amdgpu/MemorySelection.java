@@ -217,7 +217,7 @@ final class MemorySelection {
             case AddressSpace.PRIVATE -> TABLE.twin(flat, IN_SCRATCH);
             default -> TABLE.twin(flat, IN_GLOBAL);
         };
-        
+
         AddressModes.Parts address = switch (space) {
             case AddressSpace.GENERIC -> modes.flat(pointer);
             case AddressSpace.SHARED -> modes.shared(pointer);
@@ -230,7 +230,7 @@ final class MemorySelection {
                 data == Operand.NO_REGISTER ? new long[] {address.lane()} : new long[] {address.lane(), use(data)},
                 new long[] {address.base(), immediate(address.offset()), cache});
         emit(access, Objects.requireNonNull(opcode), operands);
-}
+    }
 
     private void emit(Instruction access, Opcode opcode, long... operands) {
         selector.targetEffect(opcode, operands).setAttachment(access.access());

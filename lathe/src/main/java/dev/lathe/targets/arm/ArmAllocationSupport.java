@@ -1,6 +1,5 @@
 package dev.lathe.targets.arm;
 
-import dev.lathe.target.FlagCondition;
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.physical;
 import static dev.lathe.targets.arm.ArmRegisters.*;
@@ -13,6 +12,7 @@ import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
 import dev.lathe.support.Bits;
 import dev.lathe.target.AllocationSupport;
+import dev.lathe.target.FlagCondition;
 
 /** Moves values on ARM, between core registers, pairs of them, singles, doubles and slots. */
 final class ArmAllocationSupport implements AllocationSupport {

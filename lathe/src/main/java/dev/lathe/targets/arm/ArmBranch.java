@@ -1,6 +1,5 @@
 package dev.lathe.targets.arm;
 
-import dev.lathe.target.FlagCondition;
 import static dev.lathe.mir.Operand.NO_REGISTER;
 import static dev.lathe.targets.arm.ArmRegisters.*;
 
@@ -14,6 +13,7 @@ import dev.lathe.object.Symbol;
 import dev.lathe.object.TextOutput;
 import dev.lathe.support.Bits;
 import dev.lathe.support.ByteList;
+import dev.lathe.target.FlagCondition;
 import java.util.List;
 
 /**

@@ -30,8 +30,10 @@ final class ArmCallingConventions implements CallingConventions {
             GPR.members().union(SPR.members()).union(DPR.members()).minus(RegisterSet.of(SP, PC));
 
     /** The link register is among these and the next: a call destroys it, and a function must still have it to return. */
-    private static final RegisterSet PRESERVED =
-            RegisterSet.of(LR).union(RegisterSet.range(R4, R11)).union(RegisterSet.range(D8, D15)).union(RegisterSet.range(S16, S31));
+    private static final RegisterSet PRESERVED = RegisterSet.of(LR)
+            .union(RegisterSet.range(R4, R11))
+            .union(RegisterSet.range(D8, D15))
+            .union(RegisterSet.range(S16, S31));
 
     static final RegisterSet CLOBBERED = ALL.minus(PRESERVED).union(RegisterSet.of(LR));
 
@@ -48,11 +50,11 @@ final class ArmCallingConventions implements CallingConventions {
     private static final Map<Carrier.Kind, Convention.Rule> BASE_RULES =
             Map.of(Carrier.Kind.INTEGER, IN_WORDS, Carrier.Kind.EVEN_PAIR, IN_WORDS);
     private static final Map<Carrier.Kind, Convention.Rule> VFP_RULES = Map.of(
-Carrier.Kind.INTEGER, IN_WORDS,
-Carrier.Kind.EVEN_PAIR, IN_WORDS,
-Carrier.Kind.FLOAT, Convention.Rule.range(S0, S15),
-Carrier.Kind.DOUBLE, Convention.Rule.range(D0, D7),
-Carrier.Kind.DOUBLE_PAIRS, Convention.Rule.range(D0, D7));
+            Carrier.Kind.INTEGER, IN_WORDS,
+            Carrier.Kind.EVEN_PAIR, IN_WORDS,
+            Carrier.Kind.FLOAT, Convention.Rule.range(S0, S15),
+            Carrier.Kind.DOUBLE, Convention.Rule.range(D0, D7),
+            Carrier.Kind.DOUBLE_PAIRS, Convention.Rule.range(D0, D7));
 
     /** The conversions of the run-time ABI, which follow the base standard, by the names that other machines use. */
     private static final Map<String, String> CONVERSIONS = Map.of(
@@ -72,8 +74,6 @@ Carrier.Kind.DOUBLE_PAIRS, Convention.Rule.range(D0, D7));
         this.hasNeon = hasNeon;
         this.usesVfp = usesVfp;
     }
-
-
 
     @Override
     public Linkage linkage() {

@@ -1,6 +1,5 @@
 package dev.lathe.targets.arm;
 
-import dev.lathe.target.FlagCondition;
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.use;
 
@@ -10,6 +9,7 @@ import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterTable;
+import dev.lathe.target.FlagCondition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

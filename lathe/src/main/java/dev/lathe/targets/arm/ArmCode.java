@@ -1,6 +1,5 @@
 package dev.lathe.targets.arm;
 
-import dev.lathe.target.FlagCondition;
 import static dev.lathe.mir.Operand.NO_REGISTER;
 import static dev.lathe.targets.arm.ArmOpcodes.TABLE;
 
@@ -8,6 +7,7 @@ import dev.lathe.mir.Opcode;
 import dev.lathe.object.ObjectOutput;
 import dev.lathe.object.Output;
 import dev.lathe.object.TextOutput;
+import dev.lathe.target.FlagCondition;
 
 /** Writes rows of the instruction table under one condition, as bytes or as text. {@link ArmOperands} has their values. */
 record ArmCode(Output output, int condition) {

@@ -1,6 +1,5 @@
 package dev.lathe.targets.arm;
 
-import dev.lathe.target.FlagCondition;
 import static dev.lathe.mir.Operand.use;
 
 import dev.lathe.ir.Predicate;
@@ -9,6 +8,7 @@ import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterTable;
+import dev.lathe.target.FlagCondition;
 
 /**
  * Puts a boolean into the condition flags, for the instruction that is built next. The comparison that made the boolean
@@ -85,7 +85,6 @@ final class ArmComparisons {
     private static boolean fits(int value) {
         return ArmImmediates.fits(value) || ArmImmediates.fits(-value);
     }
-
 
     private int testZero(int value, Predicate predicate) {
         Instruction definition = registers.definition(value);

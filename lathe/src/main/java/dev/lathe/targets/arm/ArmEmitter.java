@@ -1,14 +1,11 @@
 package dev.lathe.targets.arm;
 
-import dev.lathe.target.FlagCondition;
 import dev.lathe.emit.assembler.Assembler;
 import dev.lathe.emit.assembler.AssemblyScanner;
 import dev.lathe.ir.IrModule;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.Opcode;
-import dev.lathe.mir.Operand;
-import dev.lathe.object.Expression;
 import dev.lathe.object.FixupKind;
 import dev.lathe.object.FrameConvention;
 import dev.lathe.object.ObjectOutput;
@@ -18,6 +15,7 @@ import dev.lathe.object.SymbolModifier;
 import dev.lathe.object.TextOutput;
 import dev.lathe.support.ByteList;
 import dev.lathe.target.CpuEmitter;
+import dev.lathe.target.FlagCondition;
 import dev.lathe.target.InstructionEmitter;
 import dev.lathe.target.UnwindIndex;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +61,6 @@ final class ArmEmitter extends CpuEmitter {
             code.write(opcode, values(instruction, opcode.operands().size()));
         }
     }
-
 
     private static void expand(Instruction pseudo, ArmCode code) {
         Opcode opcode = pseudo.opcode();

@@ -1,10 +1,11 @@
 package dev.lathe.targets.arm;
 
+import static dev.lathe.targets.arm.ArmRegisters.*;
+
+import dev.lathe.mir.RegisterSet;
 import dev.lathe.target.FeatureTable;
 import dev.lathe.target.MachineChoice;
-import dev.lathe.mir.RegisterSet;
 import java.util.Set;
-import static dev.lathe.targets.arm.ArmRegisters.*;
 
 /**
  * What a processor has beyond ARMv7 with VFPv3 and sixteen doubles, and what its ABI asks for.

@@ -1,11 +1,11 @@
 package dev.lathe.targets.arm;
 
 import dev.lathe.mir.ConditionFlags;
-import dev.lathe.target.FlagCondition;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
 import dev.lathe.select.FlagReuse;
+import dev.lathe.target.FlagCondition;
 import org.jspecify.annotations.Nullable;
 
 /** Tells which of ARM's arithmetic can stand in for a comparison. */
@@ -37,8 +37,8 @@ final class ArmFlagReuse extends FlagReuse {
     }
 
     @Override
-protected boolean asksZeroOrSign(Instruction reader) {
-int index = ConditionFlags.conditionIndex(reader);
-return index >= 0 && FlagCondition.isZeroOrSign(reader.immediate(index));
-}
+    protected boolean asksZeroOrSign(Instruction reader) {
+        int index = ConditionFlags.conditionIndex(reader);
+        return index >= 0 && FlagCondition.isZeroOrSign(reader.immediate(index));
+    }
 }

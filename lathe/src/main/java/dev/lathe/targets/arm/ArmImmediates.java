@@ -38,6 +38,4 @@ final class ArmImmediates {
     static boolean isRun(int value) {
         return value != 0 && ((value + Integer.lowestOneBit(value)) & value) == 0;
     }
-
-
 }

@@ -1,16 +1,14 @@
 package dev.lathe.targets.arm;
 
-import dev.lathe.target.FlagCondition;
-import dev.lathe.emit.assembler.RowParser;
 import dev.lathe.emit.assembler.Assembler;
-import dev.lathe.emit.assembler.AssemblyScanner;
-import dev.lathe.emit.assembler.MachineParser;
+import dev.lathe.emit.assembler.RowParser;
 import dev.lathe.emit.assembler.TemplateMatcher;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
 import dev.lathe.object.Expression;
 import dev.lathe.object.Output;
 import dev.lathe.object.Symbol;
+import dev.lathe.target.FlagCondition;
 import java.util.List;
 import java.util.Map;
 
@@ -22,11 +20,9 @@ final class ArmInstructionParser extends RowParser {
     private static final String ADDRESS_OF = "adr";
     private static final int SUFFIX_LENGTH = 2;
 
-
     private static final Map<String, String> SYNONYMS = Map.of(
             "ldm", "ldmia", "ldmfd", "ldmia", "stm", "stmia", "stmea", "stmia", "stmfd", "stmdb", "ldmea", "ldmdb",
             "vldm", "vldmia", "vstm", "vstmia");
-
 
     ArmInstructionParser(Assembler assembler) {
         super(assembler, ArmRegisters.FILE, ArmOperandParser::registerNamed);
@@ -60,7 +56,7 @@ final class ArmInstructionParser extends RowParser {
 
     /** Reads the forms that name a symbol, or leaves the scanner where it was. */
     private boolean readWithSymbol(String mnemonic, ArmCode code) {
-        
+
         int first = scanner.mark();
         switch (mnemonic) {
             case "b", "bl" -> {
@@ -84,7 +80,7 @@ final class ArmInstructionParser extends RowParser {
     }
 
     private boolean readSource(String mnemonic, int register, ArmCode code) {
-        
+
         if (mnemonic.startsWith("mov")) {
             scanner.accept('#');
             boolean isUpper = mnemonic.equals("movt");
@@ -141,14 +137,13 @@ final class ArmInstructionParser extends RowParser {
     }
 
     /** A literal never waits for {@code .ltorg}, so that has nothing to do. */
-@Override
-public boolean directive(String name) {
-if (name.startsWith(".thumb") || (name.equals(".code") && !scanner.acceptWord("32"))) {
-throw scanner.error("Thumb code cannot be assembled");
-} else if (name.equals(".syntax")) {
-scanner.word();
-}
-return List.of(".arm", ".code", ".syntax", ".ltorg", ".pool").contains(name) || super.directive(name);
-}
-
+    @Override
+    public boolean directive(String name) {
+        if (name.startsWith(".thumb") || (name.equals(".code") && !scanner.acceptWord("32"))) {
+            throw scanner.error("Thumb code cannot be assembled");
+        } else if (name.equals(".syntax")) {
+            scanner.word();
+        }
+        return List.of(".arm", ".code", ".syntax", ".ltorg", ".pool").contains(name) || super.directive(name);
+    }
 }

@@ -1,10 +1,7 @@
 package dev.lathe.targets.arm;
 
-import dev.lathe.target.CpuEmitter;
-import dev.lathe.target.FlagCondition;
 import dev.lathe.emit.LiteralIslands;
 import dev.lathe.mir.AssemblyText;
-import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
@@ -16,6 +13,8 @@ import dev.lathe.object.ObjectOutput;
 import dev.lathe.object.Output;
 import dev.lathe.object.Symbol;
 import dev.lathe.object.SymbolModifier;
+import dev.lathe.target.CpuEmitter;
+import dev.lathe.target.FlagCondition;
 import dev.lathe.target.PassContext;
 import java.util.List;
 
@@ -47,7 +46,8 @@ final class ArmIslands extends LiteralIslands {
 
     /** Whether a function may be so long that an ordinary branch cannot cross it. */
     static boolean mayOutreachBranches(MachineFunction function) {
-        return CpuEmitter.mayOutreach(function, ArmBranch.REACH, row -> row == ArmOpcodes.ISLAND ? 0 : LONGEST_SEQUENCE);
+        return CpuEmitter.mayOutreach(
+                function, ArmBranch.REACH, row -> row == ArmOpcodes.ISLAND ? 0 : LONGEST_SEQUENCE);
     }
 
     @Override

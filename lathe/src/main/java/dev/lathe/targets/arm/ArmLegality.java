@@ -1,16 +1,5 @@
 package dev.lathe.targets.arm;
 
-import dev.lathe.mir.Builder;
-import dev.lathe.mir.Instruction;
-import dev.lathe.target.Legality;
-import java.util.List;
-import dev.lathe.mir.Opcode;
-import dev.lathe.mir.Operand;
-import dev.lathe.mir.Operation;
-import dev.lathe.ir.Ordering;
-import dev.lathe.ir.Predicate;
-import dev.lathe.transform.RuleSet;
-import dev.lathe.target.WordPairs;
 import static dev.lathe.mir.MachineType.*;
 import static dev.lathe.mir.Operand.define;
 import static dev.lathe.mir.Operand.immediate;
@@ -18,7 +7,19 @@ import static dev.lathe.mir.Operand.use;
 import static dev.lathe.targets.arm.ArmFormats.LSL;
 import static dev.lathe.targets.arm.ArmFormats.LSR;
 import static dev.lathe.targets.arm.ArmOpcodes.*;
+
+import dev.lathe.ir.Ordering;
+import dev.lathe.ir.Predicate;
+import dev.lathe.mir.Builder;
+import dev.lathe.mir.Instruction;
+import dev.lathe.mir.Opcode;
+import dev.lathe.mir.Operand;
+import dev.lathe.mir.Operation;
 import dev.lathe.target.CustomLowering.Outcome;
+import dev.lathe.target.Legality;
+import dev.lathe.target.WordPairs;
+import dev.lathe.transform.RuleSet;
+import java.util.List;
 
 /** What ARM can do: the operations of {@code legal.desc}, and those on 64 bits that it does better than word by word. */
 final class ArmLegality {
@@ -34,7 +35,11 @@ final class ArmLegality {
         table.custom(ArmLegality::compareExchange, Operation.COMPARE_EXCHANGE).between(I64, I64);
         table.custom(ArmLegality::load, Operation.LOAD).between(I64, I64);
         table.custom(ArmLegality::bitcast, Operation.BITCAST).between(F64, I64).between(I64, F64);
-        table.custom(ArmLegality::shift, Operation.SHIFT_LEFT, Operation.LOGICAL_SHIFT_RIGHT, Operation.ARITHMETIC_SHIFT_RIGHT)
+        table.custom(
+                        ArmLegality::shift,
+                        Operation.SHIFT_LEFT,
+                        Operation.LOGICAL_SHIFT_RIGHT,
+                        Operation.ARITHMETIC_SHIFT_RIGHT)
                 .between(I64, I64);
         return table.finish();
     }
@@ -106,7 +111,8 @@ final class ArmLegality {
             return Outcome.DERIVE;
         }
         WordPairs pairs = new WordPairs(builder, I32);
-        Instruction both = builder.emit(LOAD_PAIR, define(pairs.newWord()), define(pairs.newWord()), use(load.register(1)));
+        Instruction both =
+                builder.emit(LOAD_PAIR, define(pairs.newWord()), define(pairs.newWord()), use(load.register(1)));
         both.setAttachment(load.access());
         ArmSelector.addBarriers(builder, both, load);
         return Outcome.replacedBy(pairs.joined(both.register(0), both.register(1)));
@@ -115,7 +121,7 @@ final class ArmLegality {
     private static Outcome compareExchange(Instruction exchange, Builder builder) {
         WordPairs pairs = new WordPairs(builder, I32);
         long[] sources = RuleSet.joined(new long[] {use(exchange.register(2))}, pairs.wordsOf(exchange));
-Instruction loop = pairs.exchange(exchange, COMPARE_EXCHANGE_PAIR, sources);
+        Instruction loop = pairs.exchange(exchange, COMPARE_EXCHANGE_PAIR, sources);
         ArmSelector.addBarriers(builder, loop, exchange);
         return pairs.exchanged(exchange, loop);
     }

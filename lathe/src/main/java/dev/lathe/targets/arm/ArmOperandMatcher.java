@@ -3,7 +3,6 @@ package dev.lathe.targets.arm;
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.use;
 
-import dev.lathe.ir.Flags;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineType;
@@ -115,7 +114,6 @@ final class ArmOperandMatcher {
         }
         return withOffset(address, 0, address, codec);
     }
-
 
     private long[] withOffset(int base, long offset, int whole, int codec) {
         Instruction definition = registers.definition(base);

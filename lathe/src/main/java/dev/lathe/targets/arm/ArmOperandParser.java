@@ -1,17 +1,17 @@
 package dev.lathe.targets.arm;
 
-import dev.lathe.target.ByteFloats;
-import dev.lathe.emit.assembler.RowParser;
 import static dev.lathe.mir.Operand.NO_REGISTER;
 import static dev.lathe.targets.arm.ArmFormats.*;
 
 import dev.lathe.emit.assembler.Assembler;
 import dev.lathe.emit.assembler.AssemblyScanner;
+import dev.lathe.emit.assembler.RowParser;
 import dev.lathe.emit.assembler.TemplateMatcher;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.RegisterClass;
 import dev.lathe.object.Expression;
 import dev.lathe.support.Bits;
+import dev.lathe.target.ByteFloats;
 import dev.lathe.target.OperandKind;
 import java.util.Locale;
 import java.util.Map;
@@ -153,9 +153,9 @@ final class ArmOperandParser implements TemplateMatcher.Operands {
     }
 
     private long floatByte() {
-int code = ByteFloats.encode(RowParser.decimal(scanner));
-return code == ByteFloats.NONE ? MISSING : code;
-}
+        int code = ByteFloats.encode(RowParser.decimal(scanner));
+        return code == ByteFloats.NONE ? MISSING : code;
+    }
 
     private long numbered(String prefix) {
         for (int number = 0; number < 16; number++) {

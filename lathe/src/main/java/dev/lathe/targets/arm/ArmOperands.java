@@ -1,10 +1,10 @@
 package dev.lathe.targets.arm;
 
-import dev.lathe.target.ByteFloats;
 import static dev.lathe.targets.arm.ArmFormats.*;
 
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
+import dev.lathe.target.ByteFloats;
 import dev.lathe.target.OperandKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,5 @@
 package dev.lathe.targets.arm;
 
-import dev.lathe.target.FlagCondition;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Frame;
@@ -13,6 +12,7 @@ import dev.lathe.mir.Operation;
 import dev.lathe.mir.Property;
 import dev.lathe.mir.UnwindState;
 import dev.lathe.mir.debug.DebugTrail;
+import dev.lathe.target.FlagCondition;
 import dev.lathe.target.PassContext;
 import java.util.ArrayList;
 import java.util.BitSet;

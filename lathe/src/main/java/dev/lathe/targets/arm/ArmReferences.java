@@ -1,6 +1,5 @@
 package dev.lathe.targets.arm;
 
-import dev.lathe.target.FlagCondition;
 import static dev.lathe.mir.Operand.NO_REGISTER;
 import static dev.lathe.targets.arm.ArmRegisters.PC;
 
@@ -13,6 +12,7 @@ import dev.lathe.object.Symbol;
 import dev.lathe.object.SymbolModifier;
 import dev.lathe.object.TextOutput;
 import dev.lathe.support.Bits;
+import dev.lathe.target.FlagCondition;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -85,7 +85,7 @@ final class ArmReferences {
         if (code.output() instanceof ObjectOutput object) {
             FixupKind kind = links && code.condition() == FlagCondition.ALWAYS ? CALL : JUMP;
             int word = ArmCode.encode(links ? ArmOpcodes.BL : ArmOpcodes.B, code.condition());
-            object.relocated( kind, target.plus(-ArmCode.PC_BIAS), word);
+            object.relocated(kind, target.plus(-ArmCode.PC_BIAS), word);
         } else {
             TextOutput text = code.line(links ? "bl" : "b");
             // In brackets, an assembler cannot take a name for a register's.
@@ -106,7 +106,7 @@ final class ArmReferences {
     static void half(boolean isUpper, int register, Expression address, ArmCode code) {
         if (code.output() instanceof ObjectOutput object) {
             int word = ArmCode.encode(isUpper ? ArmOpcodes.MOVT : ArmOpcodes.MOVW, code.condition(), register);
-            object.relocated( isUpper ? UPPER_HALF : LOWER_HALF, address, word);
+            object.relocated(isUpper ? UPPER_HALF : LOWER_HALF, address, word);
         } else {
             TextOutput text = code.line(isUpper ? "movt" : "movw");
             text.text().append(ArmOperands.nameOf(register)).append(isUpper ? ", :upper16:(" : ", :lower16:(");
@@ -114,7 +114,6 @@ final class ArmReferences {
             text.text().append(")\n");
         }
     }
-
 
     /** Turns the distance that a literal holds into what it stands for, at the label from which it is counted. */
     static void addProgramCounter(int register, SymbolModifier modifier, Symbol anchor, ArmCode code) {

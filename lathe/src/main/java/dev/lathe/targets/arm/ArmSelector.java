@@ -48,7 +48,7 @@ abstract class ArmSelector extends SelectionRules {
         Instruction instruction = emitAsRoot(withConstant(opcode, given), given);
         extensions.notice(instruction);
         if (instruction.attachment() instanceof MemoryAccess) {
-addBarriers(builder, instruction, root());
+            addBarriers(builder, instruction, root());
         }
         return instruction;
     }
@@ -84,7 +84,7 @@ addBarriers(builder, instruction, root());
 
     /** Orders an access that has just been built as its generic operation asks, and leaves the builder after it. */
     static void addBarriers(Builder builder, Instruction access, Instruction generic) {
-Ordering ordering = generic.access().ordering();
+        Ordering ordering = generic.access().ordering();
         if (ordering.compareTo(Ordering.MONOTONIC) <= 0) {
             return;
         }
@@ -138,7 +138,6 @@ Ordering ordering = generic.access().ordering();
     int word(long value) {
         return builder.constant(I32, value);
     }
-
 
     void symbolAddress(long operand, long offset) {
         Symbol symbol = function.symbolOf(operand);

@@ -1,12 +1,12 @@
 package dev.lathe.targets.arm;
 
-import dev.lathe.target.FlagCondition;
 import static dev.lathe.mir.Operand.NO_REGISTER;
 
 import dev.lathe.ir.AtomicUpdate;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Opcode;
 import dev.lathe.object.Symbol;
+import dev.lathe.target.FlagCondition;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

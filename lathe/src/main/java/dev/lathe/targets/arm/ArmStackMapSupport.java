@@ -1,9 +1,7 @@
 package dev.lathe.targets.arm;
 
-import dev.lathe.target.FlagCondition;
 import static dev.lathe.targets.arm.ArmRegisters.*;
 
-import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.RegisterSet;
@@ -12,6 +10,7 @@ import dev.lathe.object.Output;
 import dev.lathe.object.Symbol;
 import dev.lathe.support.ByteList;
 import dev.lathe.support.IntList;
+import dev.lathe.target.FlagCondition;
 import dev.lathe.target.InstructionEmitter;
 import dev.lathe.target.StackMapSupport;
 
@@ -19,9 +18,14 @@ import dev.lathe.target.StackMapSupport;
 final class ArmStackMapSupport extends StackMapSupport {
     private static final RegisterSet SCRATCH = RegisterSet.of(R12, LR);
 
-ArmStackMapSupport(InstructionEmitter emitter, boolean hasAllDoubles) {
-super(emitter, ArmCode.WORD, PAIR.members().union(RegisterSet.of(PC)).union(hasAllDoubles ? RegisterSet.EMPTY : RegisterSet.range(D16, D31)));
-}
+    ArmStackMapSupport(InstructionEmitter emitter, boolean hasAllDoubles) {
+        super(
+                emitter,
+                ArmCode.WORD,
+                PAIR.members()
+                        .union(RegisterSet.of(PC))
+                        .union(hasAllDoubles ? RegisterSet.EMPTY : RegisterSet.range(D16, D31)));
+    }
 
     @Override
     public RegisterSet scratchRegisters() {
@@ -58,19 +62,18 @@ super(emitter, ArmCode.WORD, PAIR.members().union(RegisterSet.of(PC)).union(hasA
         }
     }
 
-
     /** A single is listed only if the other half of its double is dead. */
     @Override
     public RegisterSet adjustLiveOuts(RegisterSet live) {
         IntList covered = new IntList();
-        
+
         for (int register = D0; register <= D15; register++) {
             if (live.contains(register)) {
                 covered.add(FILE.subRegister(register, LOW));
                 covered.add(FILE.subRegister(register, HIGH));
             }
         }
-        
+
         return super.adjustLiveOuts(live).minus(RegisterSet.of(covered.toArray()));
     }
 }

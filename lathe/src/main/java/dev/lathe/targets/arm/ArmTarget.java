@@ -1,8 +1,6 @@
 package dev.lathe.targets.arm;
 
-import dev.lathe.diagnostic.InvalidInputException;
 import dev.lathe.diagnostic.UnsupportedInputException;
-import dev.lathe.ir.Attributes;
 import dev.lathe.target.AllocationSupport;
 import dev.lathe.target.AssemblyConstraints;
 import dev.lathe.target.Costs;
@@ -13,7 +11,6 @@ import dev.lathe.target.Pass;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.Selector;
 import dev.lathe.target.StackMapSupport;
-import dev.lathe.target.Target;
 import java.util.List;
 
 /** ARMv7 in the A32 instruction set, with one choice of features. */
@@ -28,7 +25,9 @@ public final class ArmTarget extends CpuTarget {
     private ArmTarget(MachineChoice choice, ArmFeatures features) {
         super(
                 choice,
-                new Parts(LAYOUT, ArmFeatures.TABLE,
+                new Parts(
+                        LAYOUT,
+                        ArmFeatures.TABLE,
                         ArmRegisters.FILE,
                         ArmOpcodes.TABLE,
                         new ArmCallingConventions(features.hasNeon(), features.hardFloat()),
@@ -47,8 +46,6 @@ public final class ArmTarget extends CpuTarget {
         }
         return new ArmTarget(choice, ArmFeatures.of(choice));
     }
-
-
 
     @Override
     protected CpuTarget variant(MachineChoice refined) {

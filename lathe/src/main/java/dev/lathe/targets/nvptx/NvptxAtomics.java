@@ -2,11 +2,9 @@ package dev.lathe.targets.nvptx;
 
 import dev.lathe.ir.AtomicUpdate;
 import dev.lathe.ir.Ordering;
-import dev.lathe.ir.Predicate;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineType;
-import dev.lathe.mir.MemoryAccess;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Scope;

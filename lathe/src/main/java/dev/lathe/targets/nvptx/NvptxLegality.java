@@ -1,6 +1,5 @@
 package dev.lathe.targets.nvptx;
 
-import dev.lathe.simt.PrivateAtomics;
 import static dev.lathe.mir.MachineType.BF16;
 import static dev.lathe.mir.MachineType.F16;
 import static dev.lathe.mir.MachineType.F32;
@@ -18,6 +17,7 @@ import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
+import dev.lathe.simt.PrivateAtomics;
 import dev.lathe.target.CustomLowering.Outcome;
 import dev.lathe.target.Legality;
 import java.util.List;

@@ -63,7 +63,8 @@ record NvptxParameter(long size, long alignment, boolean isScalar, int firstFiel
         Passing first = fields.getFirst();
         MachineType type = first.type();
         boolean isScalar = !first.inArray()
- && !first.inStructure() && fields.size() == 1
+                && !first.inStructure()
+                && fields.size() == 1
                 && first.role() != Passing.Role.BY_VALUE
                 && !type.isVector()
                 && !(type.isFloat() && type.bits() < Float.SIZE)

@@ -9,14 +9,10 @@ import dev.lathe.diagnostic.UnsupportedInputException;
 import dev.lathe.emit.assembler.Assembler;
 import dev.lathe.emit.assembler.AssemblyScanner;
 import dev.lathe.ir.IrModule;
-import dev.lathe.mir.AssemblyText;
-import dev.lathe.mir.Block;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
-import dev.lathe.mir.StackMapSite;
-import dev.lathe.object.Expression;
 import dev.lathe.object.FixupKind;
 import dev.lathe.object.FrameConvention;
 import dev.lathe.object.ObjectOutput;
@@ -56,11 +52,11 @@ final class RiscvEmitter extends CpuEmitter {
     @Override
     public InstructionEmitter printerOf(MachineFunction function) {
         return mayOutreach(function, JUMP_REACH, RiscvEmitter::mostBytes) ? new RiscvEmitter(features, true) : this;
-}
+    }
 
-private static int mostBytes(Opcode opcode) {
-return opcode.id() >= 0 && RiscvOpcodes.TABLE.encoding(opcode) != 0 ? 2 * Integer.BYTES : LONGEST_SEQUENCE;
-}
+    private static int mostBytes(Opcode opcode) {
+        return opcode.id() >= 0 && RiscvOpcodes.TABLE.encoding(opcode) != 0 ? 2 * Integer.BYTES : LONGEST_SEQUENCE;
+    }
 
     @Override
     protected void writeInlineAssembly(Instruction statement, Output output) {
@@ -144,7 +140,6 @@ return opcode.id() >= 0 && RiscvOpcodes.TABLE.encoding(opcode) != 0 ? 2 * Intege
         write(output, RiscvOpcodes.MV, SP, limit);
         write(output, RiscvOpcodes.LD, ZERO, SP, 0);
     }
-
 
     /** The branch whose condition and registers an instruction has from operand {@code first} on. */
     private static RiscvBranch branchOf(Instruction instruction, int first, boolean inverted) {

@@ -3,6 +3,7 @@ package dev.lathe.targets.riscv;
 import dev.lathe.target.FeatureTable;
 import dev.lathe.target.MachineChoice;
 import java.util.Set;
+
 /**
  * What Lathe uses beyond RV64GC, which every processor here must have. Any other extensions are left unused.
  *

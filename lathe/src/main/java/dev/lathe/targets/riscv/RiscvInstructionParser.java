@@ -1,10 +1,8 @@
 package dev.lathe.targets.riscv;
 
-import dev.lathe.emit.assembler.RowParser;
 import dev.lathe.emit.assembler.Assembler;
-import dev.lathe.emit.assembler.AssemblyScanner;
 import dev.lathe.emit.assembler.InstructionAliases;
-import dev.lathe.emit.assembler.MachineParser;
+import dev.lathe.emit.assembler.RowParser;
 import dev.lathe.emit.assembler.TemplateMatcher;
 import dev.lathe.mir.Opcode;
 import dev.lathe.object.ObjectOutput;
@@ -75,15 +73,15 @@ final class RiscvInstructionParser extends RowParser {
             case ".option" -> option();
             case ".insn" -> rawInstruction();
             default -> {
-return super.directive(name);
-}
+                return super.directive(name);
+            }
         }
         return true;
     }
 
     /** Nothing is ever relaxed, every address is position-independent, and all known extensions are always on. */
     private void option() {
-        
+
         int start = scanner.mark();
         String option = scanner.word();
         switch (option) {
@@ -99,7 +97,7 @@ return super.directive(name);
 
     /** Reads {@code .insn r} or {@code .insn i}, or a number that is a whole instruction, after its length or not. */
     private void rawInstruction() {
-        
+
         RiscvOperandParser operands = new RiscvOperandParser(assembler);
         boolean hasThreeRegisters = scanner.acceptWord("r");
         if (!hasThreeRegisters && !scanner.acceptWord("i")) {
@@ -122,7 +120,6 @@ return super.directive(name);
         scanner.expect(',');
         return value << position;
     }
-
 
     @Override
     public void instruction(String written, int start) {

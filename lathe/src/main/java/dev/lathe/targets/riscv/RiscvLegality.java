@@ -1,13 +1,14 @@
 package dev.lathe.targets.riscv;
 
+import static dev.lathe.mir.MachineType.*;
+
 import dev.lathe.ir.AtomicUpdate;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
+import dev.lathe.mir.Operation;
+import dev.lathe.target.CustomLowering.Outcome;
 import dev.lathe.target.Legality;
 import java.util.List;
-import dev.lathe.mir.Operation;
-import static dev.lathe.mir.MachineType.*;
-import dev.lathe.target.CustomLowering.Outcome;
 
 /** What RISC-V can do: the operations of {@code legal.desc}, and those that depend on their operands. */
 final class RiscvLegality {

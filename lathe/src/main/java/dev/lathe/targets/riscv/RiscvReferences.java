@@ -188,7 +188,6 @@ final class RiscvReferences {
         output.relocated(kind, value, RiscvCode.encode(opcode, operands));
     }
 
-
     private static void print(Output output, String before, Expression value, String after) {
         TextOutput text = (TextOutput) output;
         text.text().append('\t').append(before);

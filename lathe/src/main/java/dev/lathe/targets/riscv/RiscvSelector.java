@@ -13,12 +13,10 @@ import dev.lathe.mir.MachineType;
 import dev.lathe.mir.MemoryAccess;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
-import dev.lathe.mir.OperandDescriptor;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.Property;
 import dev.lathe.mir.RegisterClass;
 import dev.lathe.object.Symbol;
-import dev.lathe.object.SymbolModifier;
 import dev.lathe.select.SelectionRules;
 import dev.lathe.support.Bits;
 import dev.lathe.support.ByteList;
@@ -50,7 +48,9 @@ abstract class RiscvSelector extends SelectionRules {
     @Override
     public Instruction targetEffect(Opcode opcode, long... operands) {
         for (int index = 0; index < opcode.operands().size(); index++) {
-            if (isPlainZero(opcode, operands, index) && opcode.operands().get(index).registerClass() == RiscvRegisters.GPR && !opcode.has(Property.RETURNS)) {
+            if (isPlainZero(opcode, operands, index)
+                    && opcode.operands().get(index).registerClass() == RiscvRegisters.GPR
+                    && !opcode.has(Property.RETURNS)) {
                 operands[index] = Operand.physical(RiscvRegisters.ZERO);
             }
         }
@@ -106,9 +106,6 @@ abstract class RiscvSelector extends SelectionRules {
     private int loadImmediate(long value) {
         return target(RiscvOpcodes.LI, I64, function.immediate(value));
     }
-
-
-
 
     // Memory.
 

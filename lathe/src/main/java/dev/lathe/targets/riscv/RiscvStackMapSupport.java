@@ -14,7 +14,6 @@ import dev.lathe.object.SymbolModifier;
 import dev.lathe.support.ByteList;
 import dev.lathe.target.InstructionEmitter;
 import dev.lathe.target.StackMapSupport;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /** The calls of patchpoints and statepoints on RISC-V, which go through the scratch register. */
@@ -22,9 +21,9 @@ final class RiscvStackMapSupport extends StackMapSupport {
     /** Six instructions build any address of 48 bits. */
     private static final int ADDRESS_BYTES = 6 * Integer.BYTES;
 
-RiscvStackMapSupport(InstructionEmitter emitter) {
-super(emitter, Short.BYTES, RegisterSet.of(RiscvRegisters.ZERO, RiscvRegisters.RA, SCRATCH));
-}
+    RiscvStackMapSupport(InstructionEmitter emitter) {
+        super(emitter, Short.BYTES, RegisterSet.of(RiscvRegisters.ZERO, RiscvRegisters.RA, SCRATCH));
+    }
 
     @Override
     public RegisterSet scratchRegisters() {
@@ -67,6 +66,4 @@ super(emitter, Short.BYTES, RegisterSet.of(RiscvRegisters.ZERO, RiscvRegisters.R
             RiscvCode.write(output, RiscvOpcodes.CALL_REGISTER, statepoint.register(0));
         }
     }
-
-
 }

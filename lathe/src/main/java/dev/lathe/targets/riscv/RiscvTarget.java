@@ -1,8 +1,5 @@
 package dev.lathe.targets.riscv;
 
-import dev.lathe.diagnostic.InvalidInputException;
-import dev.lathe.diagnostic.UnsupportedInputException;
-import dev.lathe.ir.Attributes;
 import dev.lathe.target.AllocationSupport;
 import dev.lathe.target.AssemblyConstraints;
 import dev.lathe.target.CallingConventions;
@@ -15,7 +12,6 @@ import dev.lathe.target.Pass;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.Selector;
 import dev.lathe.target.StackMapSupport;
-import dev.lathe.target.Target;
 import java.util.List;
 
 /** RV64GC with one set of further extensions. */
@@ -35,7 +31,9 @@ public final class RiscvTarget extends CpuTarget {
     private RiscvTarget(MachineChoice choice, RiscvFeatures features) {
         super(
                 choice,
-                new Parts(LAYOUT, RiscvFeatures.TABLE,
+                new Parts(
+                        LAYOUT,
+                        RiscvFeatures.TABLE,
                         RiscvRegisters.FILE,
                         RiscvOpcodes.TABLE,
                         CONVENTIONS,
@@ -64,11 +62,9 @@ public final class RiscvTarget extends CpuTarget {
         return warnings;
     }
 
-
     RiscvFeatures features() {
         return features;
     }
-
 
     /** Here that model asks for addresses relative to the program counter, and rustc always chooses it. */
     @Override

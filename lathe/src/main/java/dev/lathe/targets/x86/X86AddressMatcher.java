@@ -1,6 +1,5 @@
 package dev.lathe.targets.x86;
 
-import dev.lathe.select.SelectionRules;
 import static dev.lathe.mir.Operand.NO_REGISTER;
 
 import dev.lathe.analysis.Loops;
@@ -14,6 +13,7 @@ import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterTable;
 import dev.lathe.object.Symbol;
 import dev.lathe.object.SymbolModifier;
+import dev.lathe.select.SelectionRules;
 import dev.lathe.support.Bits;
 import dev.lathe.target.PassContext;
 import org.jspecify.annotations.Nullable;
@@ -231,7 +231,6 @@ final class X86AddressMatcher {
         }
         return loops.loopOf(arithmetic.block()) == loops.loopOf(builder.block()) && isOnlyAnAddress(result, true);
     }
-
 
     private boolean isOnlyAnAddress(int value, boolean throughOffsets) {
         if (registers.useCount(value) > USERS_EXAMINED) {

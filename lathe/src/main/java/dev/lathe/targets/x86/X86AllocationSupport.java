@@ -83,7 +83,9 @@ final class X86AllocationSupport implements AllocationSupport {
             case XMM_BYTES -> encoded(X86Opcodes.MOVAPSrm);
             default -> X86Opcodes.VMOVUPSYrm;
         };
-        builder.emit(opcode, splice(new long[] {Operand.physical(destination)}, 1, X86Places.at(Operand.frame(slot, 0), 0)))
+        builder.emit(
+                        opcode,
+                        splice(new long[] {Operand.physical(destination)}, 1, X86Places.at(Operand.frame(slot, 0), 0)))
                 .setAttachment(accessTo(slot, (int) slot.size()));
     }
 
@@ -146,8 +148,11 @@ final class X86AllocationSupport implements AllocationSupport {
         Opcode store = constantStore(instruction, (int) slot.size());
         if (store != null) {
             long value = instruction.operandCount() > 1 ? instruction.operand(1) : Operand.immediate(0);
-            replace(instruction, store, splice(new long[] {value}, 0, X86Places.at(Operand.frame(slot, 0), 0)), accessTo(slot, (int)
-                    slot.size()));
+            replace(
+                    instruction,
+                    store,
+                    splice(new long[] {value}, 0, X86Places.at(Operand.frame(slot, 0), 0)),
+                    accessTo(slot, (int) slot.size()));
         } else {
             Opcode twin = Objects.requireNonNull(twinFor(instruction, index));
             fold(instruction, twin, X86Places.at(Operand.frame(slot, 0), 0), accessTo(slot, TABLE.accessBytes(twin)));
@@ -222,7 +227,6 @@ final class X86AllocationSupport implements AllocationSupport {
         System.arraycopy(operands, start, all, start + address.length, operands.length - start);
         return all;
     }
-
 
     private static MemoryAccess accessTo(FrameObject slot, int bytes) {
         return MemoryAccess.of(bytes, slot.alignment());

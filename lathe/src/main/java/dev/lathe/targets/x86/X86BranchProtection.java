@@ -1,6 +1,5 @@
 package dev.lathe.targets.x86;
 
-import dev.lathe.target.BranchMarks;
 import dev.lathe.ir.Attributes;
 import dev.lathe.mir.Block;
 import dev.lathe.mir.Builder;
@@ -9,7 +8,7 @@ import dev.lathe.mir.Edge;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.MachineFunction;
 import dev.lathe.mir.Opcode;
-import dev.lathe.mir.Property;
+import dev.lathe.target.BranchMarks;
 import dev.lathe.target.PassContext;
 
 /**
@@ -21,7 +20,6 @@ import dev.lathe.target.PassContext;
  */
 final class X86BranchProtection {
     private X86BranchProtection() {}
-
 
     static void refuseLongJumps(Instruction intrinsic) {
         if (intrinsic.symbol(0).name().startsWith("llvm.eh.sjlj.")
@@ -62,7 +60,6 @@ final class X86BranchProtection {
             builder.before(instruction).emit(X86Opcodes.NOTRACK);
         }
     }
-
 
     private static boolean isTableJump(Block block) {
         return block.successorCount() > 0 && block.successorEdge(0).kind() == Edge.Kind.NORMAL;

@@ -18,7 +18,6 @@ import dev.lathe.target.Carrier.Kind;
 import dev.lathe.target.Convention;
 import dev.lathe.target.Convention.Rule;
 import dev.lathe.target.PassContext;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

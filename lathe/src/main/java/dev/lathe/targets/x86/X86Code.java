@@ -1,11 +1,11 @@
 package dev.lathe.targets.x86;
 
-import dev.lathe.target.CpuEmitter;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
 import dev.lathe.object.Expression;
 import dev.lathe.support.Bits;
+import dev.lathe.target.CpuEmitter;
 import dev.lathe.target.OperandKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -93,7 +93,6 @@ final class X86Code {
     private static IllegalStateException misfit(Instruction instruction) {
         return new IllegalStateException("the operands of " + instruction + " do not fit its row");
     }
-
 
     /** Whether a constant can be written in an immediate of this kind. */
     static boolean fits(long value, OperandKind kind) {

@@ -1,6 +1,5 @@
 package dev.lathe.targets.x86;
 
-import dev.lathe.target.BranchMarks;
 import dev.lathe.emit.assembler.Assembler;
 import dev.lathe.emit.assembler.AssemblyScanner;
 import dev.lathe.ir.IrModule;
@@ -15,6 +14,7 @@ import dev.lathe.object.Symbol;
 import dev.lathe.object.SymbolModifier;
 import dev.lathe.object.TextOutput;
 import dev.lathe.support.ByteList;
+import dev.lathe.target.BranchMarks;
 import dev.lathe.target.CpuEmitter;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes x86-64 code, as bytes through {@link X86Encoder} or as text through {@link X86Printer}. */
 final class X86Emitter extends CpuEmitter {
     private static final int ELF_MACHINE = 62;
-private static final int FEATURES_PROPERTY = 0xc000_0002;
+    private static final int FEATURES_PROPERTY = 0xc000_0002;
     private static final FrameConvention FRAME_CONVENTION = new FrameConvention(7, 16, 8, 1, -8);
 
     /** The no-operations of 1 to 10 bytes that processors decode fastest. */

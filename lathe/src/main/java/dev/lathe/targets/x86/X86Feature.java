@@ -1,6 +1,7 @@
 package dev.lathe.targets.x86;
 
 import java.util.Locale;
+
 /** The extensions of x86-64 that Lathe can use, by the names that rows of the instruction table ask for. */
 enum X86Feature {
     SSE2,

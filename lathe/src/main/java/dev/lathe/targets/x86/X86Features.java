@@ -3,6 +3,7 @@ package dev.lathe.targets.x86;
 import dev.lathe.target.FeatureTable;
 import dev.lathe.target.MachineChoice;
 import java.util.Set;
+
 /** A set of {@link X86Feature}s, one bit each. */
 record X86Features(long bits) {
     /** The refused features forbid registers that Lathe relies on, or ask for hardening that it lacks. */

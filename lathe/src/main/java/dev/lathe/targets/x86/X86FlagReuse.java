@@ -1,13 +1,12 @@
 package dev.lathe.targets.x86;
 
-import dev.lathe.mir.ConditionFlags;
 import static dev.lathe.mir.Operand.immediate;
 
 import dev.lathe.mir.Block;
+import dev.lathe.mir.ConditionFlags;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;
-import dev.lathe.mir.OperandDescriptor;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.Property;
 import dev.lathe.mir.RegisterTable;
@@ -45,11 +44,11 @@ final class X86FlagReuse {
     }
 
     private final RegisterTable registers;
-    
+
     private final List<Instruction> zeroings = new ArrayList<>();
 
-/** Those of the flags of the instruction that is being looked at. */
-private List<Instruction> readers = List.of();
+    /** Those of the flags of the instruction that is being looked at. */
+    private List<Instruction> readers = List.of();
 
     private X86FlagReuse(RegisterTable registers) {
         this.registers = registers;
@@ -89,11 +88,11 @@ private List<Instruction> readers = List.of();
     private boolean removeIfNeedless(Instruction check) {
         Instruction producer = previousProducer(check);
         List<Instruction> found = producer == null ? null : ConditionFlags.readersOf(check);
-if (producer == null || found == null) {
-return false;
-}
-readers = found;
-if (!canUse(producer, check)) {
+        if (producer == null || found == null) {
+            return false;
+        }
+        readers = found;
+        if (!canUse(producer, check)) {
             return false;
         }
         for (Instruction zeroing : zeroings) {
@@ -130,7 +129,6 @@ if (!canUse(producer, check)) {
             zeroing.moveBefore(producer);
         }
     }
-
 
     /** Whether the producer's flags serve the readers of {@code check}; if so, their conditions are adapted. */
     private boolean canUse(Instruction producer, Instruction check) {
@@ -190,7 +188,6 @@ if (!canUse(producer, check)) {
         }
         return true;
     }
-
 
     private boolean suffices(Outcome outcome) {
         for (Instruction reader : readers) {

@@ -1,6 +1,5 @@
 package dev.lathe.targets.x86;
 
-import dev.lathe.target.FrameLowering.Address;
 import static dev.lathe.targets.x86.X86FrameLowering.BASE_POINTER;
 import static dev.lathe.targets.x86.X86FrameLowering.FAR_OFFSET;
 import static dev.lathe.targets.x86.X86FrameLowering.STACK_ALIGNMENT;
@@ -16,6 +15,7 @@ import dev.lathe.mir.RegisterSet;
 import dev.lathe.support.Bits;
 import dev.lathe.support.IntList;
 import dev.lathe.target.FrameLowering;
+import dev.lathe.target.FrameLowering.Address;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.StackProbing;
 
@@ -36,7 +36,6 @@ import dev.lathe.target.StackProbing;
  */
 final class X86FrameShape {
     private static final int RED_ZONE = 128;
-
 
     final FrameDemands demands;
     final boolean isNaked;

@@ -1,6 +1,5 @@
 package dev.lathe.targets.x86;
 
-import dev.lathe.target.FrameLowering.Address;
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.physical;
 import static dev.lathe.targets.x86.X86FrameLowering.BASE_POINTER;
@@ -23,6 +22,7 @@ import dev.lathe.mir.UnwindState;
 import dev.lathe.support.Bits;
 import dev.lathe.target.FrameLinks;
 import dev.lathe.target.FrameLowering;
+import dev.lathe.target.FrameLowering.Address;
 import dev.lathe.target.PassContext;
 import dev.lathe.target.StackProbing;
 import java.util.List;
@@ -244,9 +244,8 @@ final class X86FrameWriter implements FrameLowering.Writer {
         int displacement = index + X86Places.DISPLACEMENT;
         long offset = Operand.offset(instruction.operand(index)) + instruction.immediate(displacement);
         FrameObject object = instruction.frameObject(index);
-        Address place = hasFrame
-                ? shape.of(object, offset)
-                : new Address(RSP, AT_ENTRY.offset() + object.offset() + offset);
+        Address place =
+                hasFrame ? shape.of(object, offset) : new Address(RSP, AT_ENTRY.offset() + object.offset() + offset);
         if (!Bits.fitsSigned(place.offset(), Integer.SIZE)) {
             if (!demands.isHuge() || names(instruction, FAR_OFFSET)) {
                 throw instruction.unsupported("this address lies too far from the stack frame");
@@ -270,9 +269,7 @@ final class X86FrameWriter implements FrameLowering.Writer {
     public Address describedAddress(FrameObject object, long offset) {
         Address place = shape.of(object, offset);
         long framePointerHeight = shape.pushedDepth + shape.adjustment - shape.framePointerDepth();
-        return place.base() == RBP && shape.isFixed()
-                ? new Address(RSP, place.offset() + framePointerHeight)
-                : place;
+        return place.base() == RBP && shape.isFixed() ? new Address(RSP, place.offset() + framePointerHeight) : place;
     }
 
     @Override

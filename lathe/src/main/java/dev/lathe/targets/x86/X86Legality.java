@@ -1,20 +1,21 @@
 package dev.lathe.targets.x86;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static dev.lathe.mir.MachineType.*;
+import static dev.lathe.targets.x86.X86Operations.*;
+
 import dev.lathe.ir.AtomicUpdate;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.Instruction;
-import dev.lathe.target.Legality;
-import java.util.List;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operation;
-import dev.lathe.transform.RuleSet;
-import dev.lathe.target.WordPairs;
-import static dev.lathe.mir.MachineType.*;
-import static dev.lathe.targets.x86.X86Operations.*;
 import dev.lathe.target.CustomLowering.Outcome;
+import dev.lathe.target.Legality;
+import dev.lathe.target.WordPairs;
+import dev.lathe.transform.RuleSet;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 
 /** What x86-64 can do: the operations of {@code legal.desc}, and those that depend on their operands. */
 final class X86Legality {
@@ -26,13 +27,17 @@ final class X86Legality {
         table.longDouble(F80);
         table.library(Operation.FLOAT_TRUNCATE).between(List.of(F16), List.of(F32, F64, F80, F128));
         Legality.Row shifts = table.custom(
-                X86Legality::lowerShift, Operation.SHIFT_LEFT, Operation.LOGICAL_SHIFT_RIGHT, Operation.ARITHMETIC_SHIFT_RIGHT);
+                X86Legality::lowerShift,
+                Operation.SHIFT_LEFT,
+                Operation.LOGICAL_SHIFT_RIGHT,
+                Operation.ARITHMETIC_SHIFT_RIGHT);
         shifts.at(XMM_INTEGERS).at(features.has(X86Feature.AVX2) ? YMM_INTEGERS : List.of());
         table.atomicsUpTo(I64.bytes());
         table.custom(X86Legality::judgeUpdate, Operation.ATOMIC_UPDATE).at(INTEGERS);
         if (features.has(X86Feature.CX16)) {
             table.atomicsUpTo(I128.bytes());
-            table.custom(X86Legality::lowerWideExchange, Operation.COMPARE_EXCHANGE).between(I128, I128);
+            table.custom(X86Legality::lowerWideExchange, Operation.COMPARE_EXCHANGE)
+                    .between(I128, I128);
         }
         X86Operations.enter(table, features);
         return table.finish();

@@ -5,7 +5,6 @@ import static dev.lathe.mir.Operand.use;
 
 import dev.lathe.mir.FrameObject;
 import dev.lathe.mir.Instruction;
-import dev.lathe.mir.InstructionFlags;
 import dev.lathe.mir.Literal;
 import dev.lathe.mir.MachineType;
 import dev.lathe.mir.MemoryAccess;
@@ -67,7 +66,7 @@ abstract class X86Selector extends SelectionRules {
             instruction.setAttachment(pendingAccess);
             pendingAccess = null;
         }
-        
+
         extensions.notice(instruction);
         return instruction;
     }
@@ -100,7 +99,7 @@ abstract class X86Selector extends SelectionRules {
 
     private void requireFeatures(Opcode opcode) {
         for (String name : X86Opcodes.TABLE.features(opcode)) {
-            if ( !has(X86Feature.valueOf(name))) {
+            if (!has(X86Feature.valueOf(name))) {
                 String feature = X86Feature.valueOf(name).spelling();
                 throw root().unsupported(
                                 "'" + root().symbol(0).name() + "' needs the target feature '" + feature + "'");
@@ -228,5 +227,4 @@ abstract class X86Selector extends SelectionRules {
         }
         return first;
     }
-
 }

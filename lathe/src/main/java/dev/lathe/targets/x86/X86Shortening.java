@@ -1,7 +1,7 @@
 package dev.lathe.targets.x86;
 
-import dev.lathe.mir.ConditionFlags;
 import dev.lathe.mir.Block;
+import dev.lathe.mir.ConditionFlags;
 import dev.lathe.mir.Instruction;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operand;

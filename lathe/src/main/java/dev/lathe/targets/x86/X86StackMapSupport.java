@@ -12,7 +12,6 @@ import dev.lathe.object.SymbolModifier;
 import dev.lathe.support.ByteList;
 import dev.lathe.target.InstructionEmitter;
 import dev.lathe.target.StackMapSupport;
-import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 
 /** A patchpoint of x86-64 brings its callee into r11, in ten bytes, and calls that. */
@@ -26,7 +25,6 @@ final class X86StackMapSupport extends StackMapSupport {
 
     /** By how much a load relative to rip is shorter than that of an absolute address. */
     private static final int RELATIVE_SAVING = 3;
-
 
     X86StackMapSupport(InstructionEmitter emitter) {
         super(emitter, 1, RegisterSet.of(X86Registers.RIP));
@@ -72,7 +70,4 @@ final class X86StackMapSupport extends StackMapSupport {
         call.immediate = Expression.of(callee, callee.isNear() ? SymbolModifier.NONE : SymbolModifier.PLT, 0);
         X86Emitter.write(call, output);
     }
-
-
-
 }

@@ -1,6 +1,5 @@
 package dev.lathe.targets.x86;
 
-import dev.lathe.diagnostic.InvalidInputException;
 import dev.lathe.object.RelocationRules;
 import dev.lathe.target.AssemblyConstraints;
 import dev.lathe.target.Costs;
@@ -35,7 +34,9 @@ public final class X86Target extends CpuTarget {
     private X86Target(MachineChoice choice, X86Features features) {
         super(
                 choice,
-                new Parts(LAYOUT, X86Features.TABLE,
+                new Parts(
+                        LAYOUT,
+                        X86Features.TABLE,
                         X86Registers.FILE,
                         X86Opcodes.TABLE,
                         new X86CallingConventions(features),
@@ -49,8 +50,8 @@ public final class X86Target extends CpuTarget {
     /** The machine for {@code -mcpu} and {@code -mattr}, either of which may be empty. As in llc, no flag changes its ABI. */
     public static X86Target of(String processor, String features) {
         X86Features.TABLE.checkProcessor(processor);
-MachineChoice choice = new MachineChoice("x86_64-unknown-linux-gnu", processor, features, "", "");
-return new X86Target(choice, X86Features.of(choice));
+        MachineChoice choice = new MachineChoice("x86_64-unknown-linux-gnu", processor, features, "", "");
+        return new X86Target(choice, X86Features.of(choice));
     }
 
     X86Features features() {
@@ -61,7 +62,6 @@ return new X86Target(choice, X86Features.of(choice));
     protected CpuTarget variant(MachineChoice refined) {
         return new X86Target(refined, X86Features.of(refined));
     }
-
 
     @Override
     protected Legality newLegality() {

@@ -1,6 +1,5 @@
 package dev.lathe.targets.x86;
 
-import dev.lathe.legalize.calls.ThreadLocalAddresses;
 import static dev.lathe.mir.Operand.physical;
 import static dev.lathe.mir.Operand.use;
 import static dev.lathe.targets.x86.X86Registers.RDI;
@@ -8,6 +7,7 @@ import static dev.lathe.targets.x86.X86Registers.RIP;
 
 import dev.lathe.ir.Attributes;
 import dev.lathe.ir.Signature;
+import dev.lathe.legalize.calls.ThreadLocalAddresses;
 import dev.lathe.mir.Builder;
 import dev.lathe.mir.CallSite;
 import dev.lathe.mir.Instruction;

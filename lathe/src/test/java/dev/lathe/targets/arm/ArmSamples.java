@@ -1,6 +1,5 @@
 package dev.lathe.targets.arm;
 
-import dev.lathe.target.FlagCondition;
 import static dev.lathe.mir.Operand.immediate;
 import static dev.lathe.mir.Operand.physical;
 import static dev.lathe.targets.arm.ArmFormats.*;
@@ -10,6 +9,7 @@ import dev.lathe.mir.Operand;
 import dev.lathe.mir.OperandDescriptor;
 import dev.lathe.mir.RegisterFile;
 import dev.lathe.support.Bits;
+import dev.lathe.target.FlagCondition;
 import dev.lathe.target.InstructionEmitter;
 import dev.lathe.target.InstructionTable;
 import dev.lathe.target.OperandKind;

@@ -1,25 +1,24 @@
 package dev.lathe.conformance.gpu.cuda;
-import java.lang.foreign.ValueLayout;
-import dev.lathe.conformance.gpu.device.LaunchResult;
-import dev.lathe.conformance.gpu.device.KernelLaunch;
 
-import java.util.concurrent.ConcurrentHashMap;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.lathe.conformance.gpu.device.DeviceFault;
+import dev.lathe.conformance.gpu.device.KernelLaunch;
+import dev.lathe.conformance.gpu.device.LaunchResult;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** The driver's library, with a context on its first GPU. After a kernel's fault, all that follows in it fails too. */
@@ -42,7 +41,6 @@ public final class CudaDriver implements AutoCloseable {
     /** The driver cannot work out the stack of a kernel that recurses or allocates. */
     private static final long STACK_BYTES = 8192;
 
-    
     private final SymbolLookup library;
     private final Map<String, MethodHandle> functions = new ConcurrentHashMap<>();
     private final int device;
@@ -62,7 +60,7 @@ public final class CudaDriver implements AutoCloseable {
             throw new Unavailable(Objects.requireNonNull(noDevice.getMessage()));
         }
         context = obtain("cuDevicePrimaryCtxRetain", device);
- call("cuCtxSetCurrent", context);
+        call("cuCtxSetCurrent", context);
         call("cuCtxSetLimit", LIMIT_STACK_SIZE, STACK_BYTES);
     }
 

@@ -1,14 +1,13 @@
 package dev.lathe.conformance.gpu.cuda;
-import java.lang.foreign.Arena;
 
 import dev.lathe.conformance.gpu.device.Device;
 import dev.lathe.conformance.gpu.device.GridSize;
 import dev.lathe.conformance.gpu.device.KernelLaunch;
 import dev.lathe.conformance.gpu.device.LaunchArgument;
 import dev.lathe.conformance.gpu.device.LaunchResult;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,19 +16,19 @@ import java.util.List;
  * module's variables keep what a run left in them.
  */
 public final class CudaModule implements Device, AutoCloseable {
-    
+
     private static final long DEFAULT_STREAM = 0;
 
     private record Allocation(long address, MemorySegment contents) {}
 
     private final CudaDriver driver;
     private final long handle;
- private final int runs;
+    private final int runs;
 
     CudaModule(CudaDriver driver, long handle, int runs) {
         this.driver = driver;
         this.handle = handle;
-this.runs = runs;
+        this.runs = runs;
     }
 
     @Override
@@ -37,12 +36,15 @@ this.runs = runs;
         List<Allocation> buffers = new ArrayList<>();
         try (Arena arena = Arena.ofConfined()) {
             long function = driver.obtain("cuModuleGetFunction", handle, arena.allocateFrom(launch.kernel()));
-            MemorySegment parameters = arena.allocate(ValueLayout.ADDRESS, launch.arguments().size());
+            MemorySegment parameters =
+                    arena.allocate(ValueLayout.ADDRESS, launch.arguments().size());
             for (int index = 0; index < launch.arguments().size(); index++) {
-                parameters.setAtIndex(ValueLayout.ADDRESS, index, pass(launch.arguments().get(index), buffers, arena));
+                parameters.setAtIndex(
+                        ValueLayout.ADDRESS, index, pass(launch.arguments().get(index), buffers, arena));
             }
             long fastest = runFromInputs(function, launch, parameters, buffers);
-            List<byte[]> results = buffers.stream().map(buffer -> download(buffer, arena)).toList();
+            List<byte[]> results =
+                    buffers.stream().map(buffer -> download(buffer, arena)).toList();
             for (int run = 1; run < runs; run++) {
                 fastest = Math.min(fastest, runFromInputs(function, launch, parameters, buffers));
             }
