@@ -1,4 +1,5 @@
 // Atomic operations on a thread's own variables, which a GPU's atomic instructions do not reach.
+// llc: gives NVIDIA's atomic instructions the address all the same
 // group: 70
 // arguments: u32[70] u64[70]
 #include "../gpu.h"

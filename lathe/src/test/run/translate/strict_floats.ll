@@ -1,5 +1,5 @@
 ; Constrained operations follow the rounding mode, and raise their exceptions though nothing uses their results.
-; targets: x86_64 aarch64 riscv64
+; targets: x86_64 aarch64 riscv64 armv7
 ; link: -lm
 
 declare i32 @fetestexcept(i32)

@@ -73,11 +73,6 @@ public final class PostDominators {
         return postDominator.id() < end && block.id() < end && tree.dominates(postDominator.id(), block.id());
     }
 
-    /** The first block that post-dominates two reachable blocks, or null if only the end does. */
-    public @Nullable Block commonPostDominator(Block first, Block second) {
-        return blockOf(tree.commonDominator(first.id(), second.id()));
-    }
-
     private @Nullable Block blockOf(int node) {
         return node == DominatorTree.NONE || node == end ? null : blocksById[node];
     }

@@ -34,10 +34,6 @@ public record MemoryAccess(
         this(size, alignment, addressSpace, isVolatile, ordering, scope, invariant, null);
     }
 
-    public MemoryAccess withAliasType(@Nullable AliasType type) {
-        return new MemoryAccess(size, alignment, addressSpace, isVolatile, ordering, scope, invariant, type);
-    }
-
     /** A plain access in the default address space. */
     public static MemoryAccess of(int size, long alignment) {
         return new MemoryAccess(size, alignment, 0, false, Ordering.NOT_ATOMIC, "", false);

@@ -6,7 +6,6 @@ import dev.lathe.mir.RegisterSet;
 import dev.lathe.object.Output;
 import dev.lathe.object.Symbol;
 import dev.lathe.support.ByteList;
-import java.nio.charset.StandardCharsets;
 
 /** What stack maps, patchpoints and statepoints ask of a machine: in the main, how to write a call. */
 public abstract class StackMapSupport {
@@ -56,7 +55,7 @@ public abstract class StackMapSupport {
 
     /** Writes instructions that do nothing, as bytes in text too. */
     protected final void writeNops(int count, Output output) {
-        output.bytes(new String(patch(0, count), StandardCharsets.ISO_8859_1));
+        output.bytes(patch(0, count));
     }
 
     /** Corrects the registers that are live or reserved after a patchpoint. */

@@ -60,7 +60,7 @@ public final class GpuCommand {
             case "simulate" ->
                 checkEach(gpus(), "instructions", (gpu, module) -> Trial.simulate(module, gpu, backend()));
             case "execute" -> withDriver(this::execute);
-            case "ir" -> onEach(gpus(), gpu -> onEach(modules(), module -> printIr(gpu, module)));
+            case "ir" -> onEach(gpus(), gpu -> onEach(modules(false), module -> printIr(gpu, module)));
             case "instructions" -> onEach(gpus(), this::countInstructions);
             case "resources" -> onEach(gpus(), gpu -> new ResourceComparison(gpu, output).run());
             case "hardware" -> withDriver(this::compareTimes);
@@ -84,10 +84,11 @@ public final class GpuCommand {
                 .toList();
     }
 
-    private List<KernelModule> modules() {
+    private List<KernelModule> modules(boolean involvesLlc) {
         List<KernelModule> modules = new ArrayList<>();
         if (words.isEmpty()) {
-            SourceKernel.all().forEach(kernel -> modules.add(asChosen(kernel)));
+            List<SourceKernel> kernels = involvesLlc ? SourceKernel.comparable() : SourceKernel.all();
+            kernels.forEach(kernel -> modules.add(asChosen(kernel)));
         }
         for (String word : words) {
             String[] seeds = word.split(":", 2);
@@ -136,7 +137,7 @@ public final class GpuCommand {
     }
 
     private boolean checkEach(List<Gpu> gpus, String unit, BiFunction<Gpu, KernelModule, Trial> machine) {
-        List<KernelModule> modules = modules();
+        List<KernelModule> modules = modules(usesLlc);
         return onEach(
                 gpus,
                 gpu -> onEach(modules, module -> {
@@ -155,7 +156,7 @@ public final class GpuCommand {
                         gpu.label() + " instructions",
                         (module, backend) -> Trial.simulate(module, gpu, backend),
                         output)
-                .run(modules());
+                .run(modules(true));
     }
 
     /** Does something with the first GPU, and counts it as a success if there is none that Lathe knows. */
@@ -192,7 +193,7 @@ public final class GpuCommand {
         output.println("on " + driver.deviceName() + ", as " + gpu.label());
         List<KernelModule> modules = words.equals(List.of("large"))
                 ? List.copyOf(ClblastRoutine.large((_, ptx) -> launch -> driver.runOnce(ptx, launch)))
-                : modules();
+                : modules(true);
         return new CostComparison("nanoseconds", (module, backend) -> runOn(driver, gpu, module, backend), output)
                 .run(modules);
     }

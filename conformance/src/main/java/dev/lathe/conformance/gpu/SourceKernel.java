@@ -33,6 +33,13 @@ public record SourceKernel(Path file, String level) implements KernelModule {
         }
     }
 
+    /** Those of which llc's builds are right too. */
+    public static List<SourceKernel> comparable() {
+        return all().stream()
+                .filter(kernel -> kernel.directive("llc", "").isEmpty())
+                .toList();
+    }
+
     public static SourceKernel named(String name) {
         return new SourceKernel(GpuFolder.file("kernels/" + name + ".cpp"), "-O2");
     }

@@ -31,7 +31,7 @@ final class GpuKernelsTest {
                 .filter(gpu -> !gpu.isNvidia())
                 .map(gpu -> DynamicTest.dynamicTest(gpu.label(), () -> {
                     Ratios instructions = new Ratios();
-                    for (SourceKernel kernel : SourceKernel.all()) {
+                    for (SourceKernel kernel : SourceKernel.comparable()) {
                         instructions.add(
                                 kernel.name(),
                                 Trial.simulate(kernel, gpu, Backend.LATHE).cost(),

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 final class SimulatorsTest {
     @TestFactory
     Stream<DynamicTest> llcsBuildsOfTheTestKernelsComputeWhatTheCpuDoes() {
-        return KernelTests.of(SourceKernel.all(), KernelTests.DISTINCT_GPUS, Backend.LLC);
+        return KernelTests.of(SourceKernel.comparable(), KernelTests.DISTINCT_GPUS, Backend.LLC);
     }
 
     @TestFactory

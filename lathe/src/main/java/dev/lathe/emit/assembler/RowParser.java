@@ -13,7 +13,6 @@ public abstract class RowParser implements MachineParser {
     private static final Pattern DECIMAL = Pattern.compile("-?\\d+(\\.\\d*)?([eE][-+]?\\d+)?");
 
     protected final Assembler assembler;
-    protected final AssemblyScanner scanner;
     private final RegisterFile registers;
     private final ToIntFunction<String> registerNamed;
 
@@ -22,7 +21,11 @@ public abstract class RowParser implements MachineParser {
         this.assembler = assembler;
         this.registers = registers;
         this.registerNamed = registerNamed;
-        scanner = assembler.scanner();
+    }
+
+    /** It changes while an alias or a macro is expanded. */
+    protected final AssemblyScanner scanner() {
+        return assembler.scanner();
     }
 
     /** Reads a number such as {@code -1.5e+01}; NaN if something else comes. */
@@ -36,10 +39,10 @@ public abstract class RowParser implements MachineParser {
 
     @Override
     public final int dwarfRegister() {
-        int start = scanner.mark();
-        int register = registerNamed.applyAsInt(scanner.word().toLowerCase(Locale.ROOT));
+        int start = scanner().mark();
+        int register = registerNamed.applyAsInt(scanner().word().toLowerCase(Locale.ROOT));
         if (register == Operand.NO_REGISTER || registers.register(register).dwarfNumber() < 0) {
-            throw scanner.errorAt(start, "expected a register");
+            throw scanner().errorAt(start, "expected a register");
         }
         return registers.register(register).dwarfNumber();
     }
@@ -56,7 +59,8 @@ public abstract class RowParser implements MachineParser {
             case ".dword", ".xword" -> values(Long.BYTES);
             case ".align" ->
                 assembler.output().align(1L << assembler.expressions().constant(0, LARGEST_ALIGNMENT_LOG));
-            case ".arch", ".arch_extension", ".cpu", ".fpu", ".attribute" -> scanner.rawUntil("");
+            case ".arch", ".arch_extension", ".cpu", ".fpu", ".attribute" ->
+                scanner().rawUntil("");
             default -> {
                 return false;
             }
@@ -72,6 +76,6 @@ public abstract class RowParser implements MachineParser {
             } else {
                 assembler.output().value(value, size);
             }
-        } while (scanner.accept(','));
+        } while (scanner().accept(','));
     }
 }

@@ -17,7 +17,7 @@ final class Aarch64Parser extends RowParser {
     @Override
     public void instruction(String mnemonic, int start) {
         Aarch64OperandReader reader = new Aarch64OperandReader(assembler);
-        MATCHER.match(scanner, mnemonic, start, reader);
+        MATCHER.match(scanner(), mnemonic, start, reader);
         reader.write(start);
     }
 

@@ -47,9 +47,9 @@ final class ArmInstructionParser extends RowParser {
 
     private void readRow(String mnemonic, int start, ArmCode code) {
         ArmOperandParser operands = new ArmOperandParser(assembler);
-        MATCHER.match(scanner, mnemonic, start, operands);
+        MATCHER.match(scanner(), mnemonic, start, operands);
         if (code.condition() != FlagCondition.ALWAYS && !ArmCode.takesCondition(operands.row())) {
-            throw scanner.errorAt(start, "'" + mnemonic + "' takes no condition");
+            throw scanner().errorAt(start, "'" + mnemonic + "' takes no condition");
         }
         code.write(operands.row(), operands.values());
     }
@@ -57,7 +57,7 @@ final class ArmInstructionParser extends RowParser {
     /** Reads the forms that name a symbol, or leaves the scanner where it was. */
     private boolean readWithSymbol(String mnemonic, ArmCode code) {
 
-        int first = scanner.mark();
+        int first = scanner().mark();
         switch (mnemonic) {
             case "b", "bl" -> {
                 ArmReferences.branch(
@@ -65,32 +65,34 @@ final class ArmInstructionParser extends RowParser {
                 return true;
             }
             case "movw", "movt", "ldr", "vldr", ADDRESS_OF -> {
-                int register = ArmOperandParser.registerNamed(scanner.word());
+                int register = ArmOperandParser.registerNamed(scanner().word());
                 boolean fits = mnemonic.equals("vldr")
                         ? ArmRegisters.SPR.contains(register) || ArmRegisters.DPR.contains(register)
                         : ArmRegisters.GPR.contains(register);
-                if (fits && scanner.accept(',') && readSource(mnemonic, register, code)) {
+                if (fits && scanner().accept(',') && readSource(mnemonic, register, code)) {
                     return true;
                 }
             }
             default -> {}
         }
-        scanner.reset(first);
+        scanner().reset(first);
         return false;
     }
 
     private boolean readSource(String mnemonic, int register, ArmCode code) {
 
         if (mnemonic.startsWith("mov")) {
-            scanner.accept('#');
+            scanner().accept('#');
             boolean isUpper = mnemonic.equals("movt");
-            if (!scanner.accept(':') || !scanner.acceptWord(isUpper ? "upper16" : "lower16") || !scanner.accept(':')) {
+            if (!scanner().accept(':')
+                    || !scanner().acceptWord(isUpper ? "upper16" : "lower16")
+                    || !scanner().accept(':')) {
                 return false;
             }
             half(isUpper, register, assembler.expressions().expression(), code);
-        } else if (mnemonic.equals("ldr") && scanner.accept('=')) {
+        } else if (mnemonic.equals("ldr") && scanner().accept('=')) {
             loadValue(register, assembler.expressions().expression(), code);
-        } else if (scanner.peek() == '[') {
+        } else if (scanner().peek() == '[') {
             return false;
         } else {
             Opcode ofFloat = ArmRegisters.SPR.contains(register) ? ArmOpcodes.VLDRS : ArmOpcodes.VLDRD;
@@ -128,10 +130,10 @@ final class ArmInstructionParser extends RowParser {
     }
 
     private Symbol label() {
-        int start = scanner.mark();
+        int start = scanner().mark();
         Expression value = assembler.expressions().expression();
         if (value.symbol() == null || value.base() != null || value.addend() != 0) {
-            throw scanner.errorAt(start, "expected a label");
+            throw scanner().errorAt(start, "expected a label");
         }
         return value.symbol();
     }
@@ -139,10 +141,10 @@ final class ArmInstructionParser extends RowParser {
     /** A literal never waits for {@code .ltorg}, so that has nothing to do. */
     @Override
     public boolean directive(String name) {
-        if (name.startsWith(".thumb") || (name.equals(".code") && !scanner.acceptWord("32"))) {
-            throw scanner.error("Thumb code cannot be assembled");
+        if (name.startsWith(".thumb") || (name.equals(".code") && !scanner().acceptWord("32"))) {
+            throw scanner().error("Thumb code cannot be assembled");
         } else if (name.equals(".syntax")) {
-            scanner.word();
+            scanner().word();
         }
         return List.of(".arm", ".code", ".syntax", ".ltorg", ".pool").contains(name) || super.directive(name);
     }

@@ -81,28 +81,26 @@ final class RiscvInstructionParser extends RowParser {
 
     /** Nothing is ever relaxed, every address is position-independent, and all known extensions are always on. */
     private void option() {
-
-        int start = scanner.mark();
-        String option = scanner.word();
+        int start = scanner().mark();
+        String option = scanner().word();
         switch (option) {
             case "rvc", "norvc" -> compresses = option.equals("rvc");
             case "push" -> pushedOptions.push(compresses);
             case "pop" -> compresses = pushedOptions.isEmpty() || pushedOptions.pop();
             case "arch" ->
-                compresses &= !List.of(scanner.rawUntil("").split("[, ]", -1)).contains("-c");
+                compresses &= !List.of(scanner().rawUntil("").split("[, ]", -1)).contains("-c");
             case "relax", "norelax", "pic", "nopic" -> {}
-            default -> throw scanner.errorAt(start, "unknown option '" + option + "'");
+            default -> throw scanner().errorAt(start, "unknown option '" + option + "'");
         }
     }
 
     /** Reads {@code .insn r} or {@code .insn i}, or a number that is a whole instruction, after its length or not. */
     private void rawInstruction() {
-
         RiscvOperandParser operands = new RiscvOperandParser(assembler);
-        boolean hasThreeRegisters = scanner.acceptWord("r");
-        if (!hasThreeRegisters && !scanner.acceptWord("i")) {
+        boolean hasThreeRegisters = scanner().acceptWord("r");
+        if (!hasThreeRegisters && !scanner().acceptWord("i")) {
             long word = assembler.expressions().constant();
-            word = scanner.accept(',') ? assembler.expressions().constant() : word;
+            word = scanner().accept(',') ? assembler.expressions().constant() : word;
             assembler.output().integer(word, (word & 3) == 3 ? Integer.BYTES : Short.BYTES);
             return;
         }
@@ -117,7 +115,7 @@ final class RiscvInstructionParser extends RowParser {
 
     private long field(int bits, int position) {
         long value = assembler.expressions().constant(0, Bits.mask(bits));
-        scanner.expect(',');
+        scanner().expect(',');
         return value << position;
     }
 
@@ -128,7 +126,7 @@ final class RiscvInstructionParser extends RowParser {
                 compressed.matches() ? Objects.requireNonNullElse(compressed.group(1), compressed.group(2)) : written;
         RiscvOperandParser operands = new RiscvOperandParser(assembler);
         if (!ALIASES.expand(assembler, mnemonic, start) && !readSequence(mnemonic, operands)) {
-            Opcode opcode = ROWS.match(scanner, mnemonic, start, operands);
+            Opcode opcode = ROWS.match(scanner(), mnemonic, start, operands);
             operands.write(opcode, compresses);
         }
     }
