@@ -13,6 +13,8 @@
 
   <properties>
     <lathe.generatedSources>${project.build.directory}/generated-sources/descriptions</lathe.generatedSources>
+    <!-- What the jar holds and the tests run. javac's own output stays as it is, for the next incremental build. -->
+    <lathe.optimizedClasses>${project.build.directory}/optimized-classes</lathe.optimizedClasses>
   </properties>
 
   <dependencies>
@@ -61,20 +63,27 @@
             </configuration>
           </execution>
           <execution>
-            <id>write-record-methods</id>
+            <id>optimize-classes</id>
             <phase>process-classes</phase>
             <goals>
               <goal>java</goal>
             </goals>
             <configuration>
-              <mainClass>dev.lathe.generator.RecordMethods</mainClass>
+              <mainClass>dev.lathe.generator.bytecode.ClassOptimizer</mainClass>
               <classpathScope>compile</classpathScope>
               <arguments>
                 <argument>${project.build.outputDirectory}</argument>
+                <argument>${lathe.optimizedClasses}</argument>
               </arguments>
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <classesDirectory>${lathe.optimizedClasses}</classesDirectory>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -82,6 +91,7 @@
           <execution>
             <id>default-jar</id>
             <configuration>
+              <classesDirectory>${lathe.optimizedClasses}</classesDirectory>
               <archive>
                 <manifest>
                   <mainClass>dev.lathe.cli.Main</mainClass>

@@ -62,7 +62,7 @@ public final class Block {
     }
 
     public Instruction terminator() {
-        return Objects.requireNonNull(last, "a block is empty");
+        return Objects.requireNonNull(last);
     }
 
     /** The first place where code can be put: after the phis, the parameters and the landing pad. */

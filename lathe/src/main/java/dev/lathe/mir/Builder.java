@@ -88,7 +88,7 @@ public final class Builder {
     }
 
     public Block block() {
-        return Objects.requireNonNull(block, "the builder has no position");
+        return Objects.requireNonNull(block);
     }
 
     public @Nullable Instruction position() {

@@ -293,7 +293,7 @@ public final class Instruction {
     }
 
     public Block block() {
-        return Objects.requireNonNull(block, "an instruction is in no block");
+        return Objects.requireNonNull(block);
     }
 
     public @Nullable Instruction previous() {

@@ -135,7 +135,7 @@ public final class RegisterTable {
     }
 
     public Instruction definition(int register) {
-        return Objects.requireNonNull(entries[register].definition, "a register has no definition");
+        return Objects.requireNonNull(entries[register].definition);
     }
 
     /** Whether the register is a {@link Operation#CONSTANT}: a scalar, or a vector with one value in all lanes. */

@@ -9,7 +9,7 @@ import dev.lathe.mir.Operand;
 import dev.lathe.mir.RegisterClass;
 import dev.lathe.mir.RegisterFile;
 import dev.lathe.support.IntList;
-import java.util.Arrays;
+import dev.lathe.support.Sorting;
 
 /**
  * Merges the variables at the two ends of a phi's input, a tied operand or a copy, unless they are live at once. The
@@ -96,7 +96,7 @@ final class Coalescer {
         for (int index = 0; index < order.length; index++) {
             order[index] = (long) -costs.get(index) << Integer.SIZE | index;
         }
-        Arrays.sort(order);
+        Sorting.sort(order);
         for (long entry : order) {
             merge(firsts.get((int) entry), seconds.get((int) entry));
         }

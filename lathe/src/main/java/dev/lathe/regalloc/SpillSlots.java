@@ -4,8 +4,8 @@ import dev.lathe.mir.Frame;
 import dev.lathe.mir.FrameObject;
 import dev.lathe.support.Bits;
 import dev.lathe.support.IntList;
+import dev.lathe.support.Sorting;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
@@ -42,8 +42,8 @@ final class SpillSlots {
             starts[index] = (long) variable.from(0) << Integer.SIZE | index;
             ends[index] = (long) variable.to(variable.segmentCount() - 1) << Integer.SIZE | index;
         }
-        Arrays.sort(starts);
-        Arrays.sort(ends);
+        Sorting.sort(starts);
+        Sorting.sort(ends);
         IntList[] freeBySize = new IntList[Integer.SIZE];
         int ended = frame.needs(Frame.Need.RETURNS_TWICE) ? ends.length : 0;
         for (long start : starts) {

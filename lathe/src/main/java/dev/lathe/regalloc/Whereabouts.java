@@ -1,5 +1,6 @@
 package dev.lathe.regalloc;
 
+import dev.lathe.support.Sorting;
 import java.util.Arrays;
 import java.util.List;
 
@@ -26,8 +27,8 @@ final class Whereabouts {
             }
         }
         // The ranges do not overlap, so their starts and their ends sort alike.
-        Arrays.sort(sorted);
-        Arrays.sort(ends);
+        Sorting.sort(sorted);
+        Sorting.sort(ends, ends.length);
         starts = new int[sorted.length];
         registers = new int[sorted.length];
         for (int stay = 0; stay < sorted.length; stay++) {

@@ -1,5 +1,7 @@
 package dev.lathe.support;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Objects;
@@ -108,7 +110,7 @@ public final class ByteList {
         return Arrays.copyOf(bytes, size);
     }
 
-    public void writeTo(java.io.OutputStream stream, int from, int to) throws java.io.IOException {
+    public void writeTo(OutputStream stream, int from, int to) throws IOException {
         stream.write(bytes, from, to - from);
     }
 

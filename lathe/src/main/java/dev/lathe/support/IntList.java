@@ -5,9 +5,6 @@ import java.util.Objects;
 
 /** A growable list of {@code int}s, also used as a stack. */
 public final class IntList {
-    /** So many are sorted by insertion, which spares most runs the warming up of the library's large sort. */
-    private static final int FEW = 48;
-
     private int[] elements;
     private int size;
 
@@ -73,18 +70,7 @@ public final class IntList {
     }
 
     public void sort() {
-        if (size > FEW) {
-            Arrays.sort(elements, 0, size);
-            return;
-        }
-        for (int next = 1; next < size; next++) {
-            int value = elements[next];
-            int place = next;
-            for (; place > 0 && elements[place - 1] > value; place--) {
-                elements[place] = elements[place - 1];
-            }
-            elements[place] = value;
-        }
+        Sorting.sort(elements, size);
     }
 
     public int[] toArray() {

@@ -1,4 +1,4 @@
-/** Containers of primitives, which keep the compiler's side tables free of boxed numbers. */
+/** Containers and algorithms that know nothing of compilers. Most work on primitives, so side tables box no numbers. */
 @NullMarked
 package dev.lathe.support;
 

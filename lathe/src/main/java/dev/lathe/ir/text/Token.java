@@ -25,7 +25,7 @@ enum Token {
     COMMA("','"),
     STAR("'*'"),
     BAR("'|'"),
-
+    COLON("':'"),
     ELLIPSIS("'...'"),
     OPEN_PARENTHESIS("'('"),
     CLOSE_PARENTHESIS("')'"),

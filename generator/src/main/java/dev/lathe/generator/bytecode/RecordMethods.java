@@ -1,10 +1,9 @@
-package dev.lathe.generator;
+package dev.lathe.generator.bytecode;
 
 import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_boolean;
 import static java.lang.constant.ConstantDescs.CD_int;
 
-import java.io.IOException;
 import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
@@ -19,10 +18,7 @@ import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Gives compiled records plain {@code equals} and {@code hashCode} methods.
@@ -30,7 +26,7 @@ import java.util.stream.Stream;
  * <p>javac leaves those to be assembled from method handles at their first call. The AOT cache cannot keep the result, so
  * every run would spend a tenth of a second of CPU on it. The methods written here mean the same.
  */
-public final class RecordMethods {
+final class RecordMethods {
     private static final ClassDesc OBJECTS = ClassDesc.of("java.util.Objects");
     private static final ClassDesc BOOTSTRAP = ClassDesc.of("java.lang.runtime.ObjectMethods");
 
@@ -42,20 +38,11 @@ public final class RecordMethods {
         this.components = components;
     }
 
-    /** Takes a folder of class files, and rewrites them in place. */
-    public static void main(String[] arguments) throws IOException {
-        try (Stream<Path> files = Files.walk(Path.of(arguments[0]))) {
-            for (Path file :
-                    files.filter(path -> path.toString().endsWith(".class")).toList()) {
-                ClassModel model = ClassFile.of().parse(file);
-                if (model.methods().stream().anyMatch(RecordMethods::isLeftToBootstrap)) {
-                    Files.write(file, rewrite(model));
-                }
-            }
+    static byte[] rewrite(byte[] classFile) {
+        ClassModel model = ClassFile.of().parse(classFile);
+        if (model.methods().stream().noneMatch(RecordMethods::isLeftToBootstrap)) {
+            return classFile;
         }
-    }
-
-    static byte[] rewrite(ClassModel model) {
         RecordAttribute attribute = model.findAttribute(Attributes.record()).orElseThrow();
         RecordMethods writer = new RecordMethods(model.thisClass().asSymbol(), attribute.components());
         return ClassFile.of().transformClass(model, (builder, element) -> {

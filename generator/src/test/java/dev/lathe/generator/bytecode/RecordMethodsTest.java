@@ -1,9 +1,8 @@
-package dev.lathe.generator;
+package dev.lathe.generator.bytecode;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.InputStream;
-import java.lang.classfile.ClassFile;
 import java.lang.reflect.Constructor;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -33,7 +32,7 @@ class RecordMethodsTest {
         try (InputStream stream = Sample.class.getResourceAsStream("RecordMethodsTest$Sample.class")) {
             compiled = stream.readAllBytes();
         }
-        byte[] rewritten = RecordMethods.rewrite(ClassFile.of().parse(compiled));
+        byte[] rewritten = RecordMethods.rewrite(compiled);
         assertThat(rewritten).isNotEqualTo(compiled);
         Constructor<?> sample = new Loader().define(rewritten).getConstructors()[0];
 
