@@ -84,7 +84,10 @@ public final class RealProgram {
     public String expectedOutput(TestTarget target, IrKind kind) throws IOException {
         return Files.readString(DownloadCache.get(entryName(target, kind) + ".expected", draft -> {
             Path object = draft.resolveSibling("reference.o");
-            Commands.tool("llc-22", "-O0", "-relocation-model=pic", "-filetype=obj", ir(target, kind), "-o", object);
+            // llc inlines nothing, and a front end may leave it a callee that exists only to be inlined.
+            Path inlined = draft.resolveSibling("reference.bc");
+            Commands.tool("opt-22", "-passes=always-inline", ir(target, kind), "-o", inlined);
+            Commands.tool("llc-22", "-O0", "-relocation-model=pic", "-filetype=obj", inlined, "-o", object);
             Files.writeString(draft, linkAndRun(target, draft.resolveSibling("reference"), object));
         }));
     }
