@@ -112,9 +112,9 @@ define double @scaled_counter(double %x) {
 ;> .Lpc5_0:
 ;> 	ldr r0, [pc, r0]
 ;> 	vldr s0, [r0]
-;> 	vcvt.f64.s32 d16, s0
-;> 	vldr d17, .Lpool5_2
-;> 	vmla.f64 d8, d16, d17
+;> 	vcvt.f64.s32 d0, s0
+;> 	vldr d1, .Lpool5_2
+;> 	vmla.f64 d8, d0, d1
 ;> 	vmov.f64 d0, d8
 ;> 	add sp, sp, #104
 ;> 	vpop {d8}

@@ -56,11 +56,16 @@ record ArmFeatures(
         return new ArmFeatures(
                 present.contains("hwdiv-arm"),
                 present.contains("vfp4d16"),
-                present.contains("d32"),
+                present.contains("d32") && (present.contains("neon") || asksForAllDoubles(choice)),
                 present.contains("neon"),
                 present.contains("strict-align"),
                 present.contains("reserve-r9"),
                 passesFloatsInOwnRegisters(choice));
+    }
+
+    /** Most processors without NEON have sixteen doubles, so there the others are used only on request. */
+    private static boolean asksForAllDoubles(MachineChoice choice) {
+        return TABLE.resolve("", "-d32," + choice.features()).contains("d32");
     }
 
     private static boolean passesFloatsInOwnRegisters(MachineChoice choice) {
