@@ -11,12 +11,7 @@ public final class Sorting {
     private Sorting() {}
 
     public static void sort(long[] values) {
-        sort(values, values.length);
-    }
-
-    /** Sorts the first {@code count} values. */
-    public static void sort(long[] values, int count) {
-        sort(values, 0, count, count > RUN ? new long[count / 2] : values);
+        sort(values, 0, values.length, values.length > RUN ? new long[values.length / 2] : values);
     }
 
     /** Sorts the first {@code count} values. */

@@ -49,6 +49,7 @@ final class Program {
     private final Map<Member, MethodModel> methods = new HashMap<>();
     private final Set<String> exported = new HashSet<>();
     private final Set<Member> opened = new HashSet<>();
+    private final ClassFile.Option hierarchy = newHierarchy();
 
     Program(Collection<ClassModel> models) {
         for (ClassModel model : models) {
@@ -83,6 +84,10 @@ final class Program {
 
     /** What a writer needs to compute the types at a method's joins. */
     ClassFile.Option hierarchy() {
+        return hierarchy;
+    }
+
+    private ClassFile.Option newHierarchy() {
         ClassHierarchyResolver own = name -> {
             ClassModel model = classes.get(name);
             if (model == null) {
