@@ -51,7 +51,8 @@ final class Inliner {
 
     Inliner(Program program) {
         this.program = program;
-        writer = ClassFile.of(program.hierarchy());
+        // What it writes is read again, and a method that it only copied still has the names of its variables.
+        writer = ClassFile.of(program.hierarchy(), ClassFile.DebugElementsOption.DROP_DEBUG);
     }
 
     ClassModel rewrite(ClassModel model) {

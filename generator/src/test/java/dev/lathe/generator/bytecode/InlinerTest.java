@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.attribute.ModuleAttribute;
 import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.classfile.instruction.LocalVariable;
 import java.lang.constant.ModuleDesc;
 import java.lang.constant.PackageDesc;
 import java.lang.reflect.Modifier;
@@ -166,6 +167,20 @@ class InlinerTest {
     void onlyCallsThatCannotBeInlinedRemain() throws IOException {
         assertThat(callsOfCell(ClassOptimizer.optimize(compiled())))
                 .containsExactlyInAnyOrder("<init>", "overridable", "recursive", "looping");
+    }
+
+    @Test
+    void noMethodKeepsTheNamesOfItsVariables() throws IOException {
+        assertThat(namedVariables(compiled())).isPositive();
+        assertThat(namedVariables(ClassOptimizer.optimize(compiled()))).isZero();
+    }
+
+    private static long namedVariables(Map<Path, byte[]> files) {
+        return files.values().stream()
+                .flatMap(bytes -> ClassFile.of().parse(bytes).methods().stream())
+                .flatMap(method -> method.code().orElseThrow().elementStream())
+                .filter(LocalVariable.class::isInstance)
+                .count();
     }
 
     @Test
