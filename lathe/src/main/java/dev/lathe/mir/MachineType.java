@@ -45,6 +45,7 @@ public final class MachineType {
     /** Zero for a scalar. */
     private final int lanes;
 
+    private final int bits;
     private final MachineType scalar;
     private final int index;
 
@@ -53,6 +54,7 @@ public final class MachineType {
         this.scalarBits = scalarBits;
         this.variant = variant;
         this.lanes = lanes;
+        this.bits = scalarBits * lanes();
         this.scalar = lanes == 0 ? this : of(kind, scalarBits, variant, 0);
         this.index = computeIndex();
     }
@@ -133,11 +135,11 @@ public final class MachineType {
     }
 
     public int bits() {
-        return scalarBits * lanes();
+        return bits;
     }
 
     public int bytes() {
-        return Math.ceilDiv(bits(), Byte.SIZE);
+        return (bits + Byte.SIZE - 1) / Byte.SIZE;
     }
 
     public int addressSpace() {

@@ -19,7 +19,7 @@ public final class RegisterFile {
     private final List<RegisterClass> classes;
     private final int[][] units;
     private final int unitCount;
-    private final @Nullable RegisterClass[] commonClasses;
+    private final @Nullable RegisterClass[][] commonClasses;
 
     /** The first of {@code registers} gets the number 1. */
     public RegisterFile(List<Register> registers, List<RegisterClass> classes) {
@@ -34,10 +34,10 @@ public final class RegisterFile {
             highestUnit = Math.max(highestUnit, Collections.max(covered));
         }
         unitCount = highestUnit + 1;
-        commonClasses = new RegisterClass[classes.size() * classes.size()];
+        commonClasses = new RegisterClass[classes.size()][classes.size()];
         for (RegisterClass first : classes) {
             for (RegisterClass second : classes) {
-                commonClasses[first.id() * classes.size() + second.id()] = largestWithin(classes, first, second);
+                commonClasses[first.id()][second.id()] = largestWithin(classes, first, second);
             }
         }
     }
@@ -112,6 +112,6 @@ public final class RegisterFile {
 
     /** The largest class within both, if there is any. */
     public @Nullable RegisterClass common(RegisterClass first, RegisterClass second) {
-        return commonClasses[first.id() * classes.size() + second.id()];
+        return commonClasses[first.id()][second.id()];
     }
 }

@@ -11,8 +11,7 @@ import dev.lathe.mir.Operation;
 import dev.lathe.mir.Property;
 import dev.lathe.mir.RegisterTable;
 import dev.lathe.target.Costs;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.BitSet;
 
 /**
  * Estimates how many registers of each bank a loop keeps busy: the values that it takes from outside, and the most of
@@ -28,7 +27,7 @@ final class LoopPressure {
     private final int[] live = new int[2];
     private final int[] peaks = new int[2];
     private final int[] invariants = new int[2];
-    private final Set<Integer> seen = new HashSet<>();
+    private final BitSet seen = new BitSet();
     private float callsPerTrip;
 
     LoopPressure(Loop loop, BlockFrequency frequencies, Costs costs) {
@@ -56,7 +55,8 @@ final class LoopPressure {
     private void step(Instruction instruction, Loop loop, boolean isWarm) {
         for (int index = 0; index < instruction.operandCount(); index++) {
             long operand = instruction.operand(index);
-            if (Operand.isVirtualDefinition(operand) && seen.remove(Operand.register(operand))) {
+            if (Operand.isVirtualDefinition(operand) && seen.get(Operand.register(operand))) {
+                seen.clear(Operand.register(operand));
                 live[bankOf(instruction.type(index))]--;
             } else if (Operand.isVirtualUse(operand) && isWarm && !instruction.isPhi()) {
                 use(Operand.register(operand), loop);
@@ -77,9 +77,10 @@ final class LoopPressure {
         int register = isFoldedOffset(registers.definition(value))
                 ? registers.definition(value).register(1)
                 : value;
-        if (registers.isLeaf(register) || !seen.add(register)) {
+        if (registers.isLeaf(register) || seen.get(register)) {
             return;
         }
+        seen.set(register);
         int bank = bankOf(registers.type(register));
         if (loop.contains(registers.definition(register).block())) {
             peaks[bank] = Math.max(peaks[bank], ++live[bank]);

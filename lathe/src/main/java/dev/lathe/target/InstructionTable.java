@@ -5,6 +5,7 @@ import dev.lathe.mir.Operand;
 import dev.lathe.mir.Operand.Constraint;
 import dev.lathe.mir.OperandDescriptor;
 import dev.lathe.support.Bits;
+import dev.lathe.support.FixedList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,30 @@ public final class InstructionTable {
 
     private static final Constraint[] CONSTRAINTS = Constraint.values();
 
-    private record Operands(List<OperandDescriptor> descriptors, List<OperandKind> kinds, int addressIndex) {}
+    private record Operands(List<OperandDescriptor> descriptors, FixedList<OperandKind> kinds, int addressIndex) {}
+
+    /** What is asked for each instruction that is selected or encoded, and so is not read from the strings each time. */
+    private static final class Row {
+        final Opcode opcode;
+        final Operands operands;
+        final long encoding;
+        final int traits;
+
+        /** Pairs of a relation and a row. */
+        final char[] twins;
+
+        /** For each field: its operand, the lowest bit and the number of bits that it takes, and where they go. */
+        final char[] placements;
+
+        Row(Opcode opcode, Operands operands, long encoding, int traits, char[] twins, char[] placements) {
+            this.opcode = opcode;
+            this.operands = operands;
+            this.encoding = encoding;
+            this.traits = traits;
+            this.twins = twins;
+            this.placements = placements;
+        }
+    }
 
     private final OperandKind[] kinds;
     private final int[] propertySets;
@@ -46,7 +70,7 @@ public final class InstructionTable {
 
     // These two are filled on demand. What they hold is immutable, so reading them needs no lock.
     private final @Nullable Operands[] signatures;
-    private final @Nullable Opcode[] opcodes;
+    private final @Nullable Row[] unpacked;
     private volatile @Nullable Map<String, Opcode> byName;
 
     /** Only generated code calls this. */
@@ -66,27 +90,49 @@ public final class InstructionTable {
         this.rows = rows;
         this.lists = lists;
         signatures = new Operands[signatureStarts.length()];
-        opcodes = new Opcode[rows.length() / ROW_LENGTH];
+        unpacked = new Row[rows.length() / ROW_LENGTH];
     }
 
-    private synchronized Opcode unpackOpcode(int id) {
-        Opcode opcode = opcodes[id];
-        if (opcode == null) {
-            int row = id * ROW_LENGTH;
-            int nameStart = rows.charAt(row + NAME) | rows.charAt(row + NAME + 1) << Character.SIZE;
-            opcode = new Opcode(
-                    id,
-                    names.substring(nameStart, names.indexOf(' ', nameStart)),
-                    propertySets[rows.charAt(row + PROPERTIES)],
-                    signature(id).descriptors,
-                    rows.charAt(row + LATENCY));
-            opcodes[id] = opcode;
+    private Row row(int id) {
+        Row row = unpacked[id];
+        return row != null ? row : unpackOnce(id);
+    }
+
+    private synchronized Row unpackOnce(int id) {
+        Row row = unpacked[id];
+        if (row == null) {
+            row = unpackRow(id);
+            unpacked[id] = row;
         }
-        return opcode;
+        return row;
     }
 
-    private Operands signature(int id) {
-        int number = rows.charAt(id * ROW_LENGTH + SIGNATURE);
+    private Row unpackRow(int id) {
+        int nameStart = column(id, NAME) | column(id, NAME + 1) << Character.SIZE;
+        String name = names.substring(nameStart, names.indexOf(' ', nameStart));
+        Operands operands = signature(column(id, SIGNATURE));
+        Opcode opcode =
+                new Opcode(id, name, propertySets[column(id, PROPERTIES)], operands.descriptors, column(id, LATENCY));
+        long encoding = 0;
+        for (int part = 0; part < Long.SIZE / Character.SIZE; part++) {
+            encoding |= (long) column(id, ENCODING + part) << (part * Character.SIZE);
+        }
+        return new Row(opcode, operands, encoding, column(id, TRAITS), list(id, TWINS), list(id, PLACEMENTS));
+    }
+
+    private int column(int id, int column) {
+        return rows.charAt(id * ROW_LENGTH + column);
+    }
+
+    /** A column that says where a list starts. Its length comes first there. */
+    private char[] list(int id, int column) {
+        int start = column(id, column) + 1;
+        char[] list = new char[lists.charAt(start - 1)];
+        lists.getChars(start, start + list.length, list, 0);
+        return list;
+    }
+
+    private Operands signature(int number) {
         Operands signature = signatures[number];
         if (signature == null) {
             signature = unpackSignature(signatureStarts.charAt(number));
@@ -113,7 +159,7 @@ public final class InstructionTable {
                 addressIndex = index;
             }
         }
-        return new Operands(List.of(descriptors), List.of(wholes), addressIndex);
+        return new Operands(List.of(descriptors), FixedList.of(wholes), addressIndex);
     }
 
     private static long role(int code, int fixedRegister) {
@@ -128,19 +174,18 @@ public final class InstructionTable {
     }
 
     public int size() {
-        return opcodes.length;
+        return unpacked.length;
     }
 
     public Opcode opcode(int id) {
-        Opcode opcode = opcodes[id];
-        return opcode != null ? opcode : unpackOpcode(id);
+        return row(id).opcode;
     }
 
     public @Nullable Opcode named(String name) {
         Map<String, Opcode> index = byName;
         if (index == null) {
             index = new HashMap<>();
-            for (int id = 0; id < opcodes.length; id++) {
+            for (int id = 0; id < size(); id++) {
                 index.put(opcode(id).name(), opcode(id));
             }
             byName = index;
@@ -150,22 +195,22 @@ public final class InstructionTable {
 
     /** Whether the opcode, which may be generic, has any of the given traits. */
     public boolean has(Opcode opcode, int traits) {
-        return opcode.id() >= 0 && (column(opcode, TRAITS) & traits) != 0;
+        return opcode.id() >= 0 && (row(opcode.id()).traits & traits) != 0;
     }
 
     /** The names of the features that a processor needs to run the instruction. */
     public List<String> features(Opcode opcode) {
-        int start = column(opcode, FEATURES);
-        String[] names = new String[lists.charAt(start)];
+        char[] features = list(opcode.id(), FEATURES);
+        String[] names = new String[features.length];
         for (int index = 0; index < names.length; index++) {
-            names[index] = words[lists.charAt(start + 1 + index)];
+            names[index] = words[features[index]];
         }
         return List.of(names);
     }
 
     /** The kind of an operand; for each part of a compound operand, the kind of the whole. */
     public OperandKind kind(Opcode opcode, int index) {
-        return signature(opcode.id()).kinds.get(index);
+        return row(opcode.id()).operands.kinds.get(index);
     }
 
     /** The opcode that takes the same operands under one of the target's {@code twin} relations, if there is one. */
@@ -173,10 +218,10 @@ public final class InstructionTable {
         if (opcode.id() < 0) {
             return null;
         }
-        int start = column(opcode, TWINS);
-        for (int entry = start + 1; entry < start + lists.charAt(start); entry += 2) {
-            if (lists.charAt(entry) == relation) {
-                return opcode(lists.charAt(entry + 1));
+        char[] twins = row(opcode.id()).twins;
+        for (int entry = 0; entry < twins.length; entry += 2) {
+            if (twins[entry] == relation) {
+                return opcode(twins[entry + 1]);
             }
         }
         return null;
@@ -193,7 +238,7 @@ public final class InstructionTable {
 
     /** Where the first compound operand starts; -1 if there is none, or the opcode is generic. */
     public int addressIndex(Opcode opcode) {
-        return opcode.id() < 0 ? -1 : signature(opcode.id()).addressIndex;
+        return opcode.id() < 0 ? -1 : row(opcode.id()).operands.addressIndex;
     }
 
     /** How many bytes the instruction accesses at its address. */
@@ -208,27 +253,18 @@ public final class InstructionTable {
 
     /** The fields of the row's format that are the same in every instruction; zero for a pseudo-instruction. */
     public long encoding(Opcode opcode) {
-        long bits = 0;
-        for (int part = 0; part < Long.SIZE / Character.SIZE; part++) {
-            bits |= (long) column(opcode, ENCODING + part) << (part * Character.SIZE);
-        }
-        return bits;
+        return row(opcode.id()).encoding;
     }
 
     /** The bits that an operand adds to the {@link #encoding}, given the value that its codec yields. */
     public long place(Opcode opcode, int index, long value) {
-        int start = column(opcode, PLACEMENTS);
+        char[] fields = row(opcode.id()).placements;
         long bits = 0;
-        for (int entry = start + 1; entry < start + lists.charAt(start); entry += 4) {
-            if (lists.charAt(entry) == index) {
-                bits |= (value >> lists.charAt(entry + 1) & Bits.mask(lists.charAt(entry + 2)))
-                        << lists.charAt(entry + 3);
+        for (int entry = 0; entry < fields.length; entry += 4) {
+            if (fields[entry] == index) {
+                bits |= (value >> fields[entry + 1] & Bits.mask(fields[entry + 2])) << fields[entry + 3];
             }
         }
         return bits;
-    }
-
-    private int column(Opcode opcode, int column) {
-        return rows.charAt(opcode.id() * ROW_LENGTH + column);
     }
 }
