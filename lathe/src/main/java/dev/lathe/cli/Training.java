@@ -28,7 +28,8 @@ public final class Training {
 
     private static List<List<String>> ways() {
         List<List<String>> ways = new ArrayList<>();
-        ways.add(List.of("-O2", "-filetype=asm", "-mcpu=x86-64-v3"));
+        // Clang's IR for ARM and RISC-V turns features off, too.
+        ways.add(List.of("-O2", "-filetype=asm", "-mcpu=x86-64-v3", "-mattr=-fma"));
         ways.add(List.of("-O2", "-filetype=asm"));
         ways.add(List.of("-O0", "-filetype=obj"));
         for (String architecture : Targets.names()) {
