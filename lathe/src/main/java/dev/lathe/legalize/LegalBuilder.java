@@ -517,7 +517,14 @@ final class LegalBuilder {
 
     // Memory and calls.
 
+    /** The parts of an access to {@code base + 8} all count from the base, so that none of them needs the sum. */
     int offset(int address, long bytes) {
+        if (bytes != 0 && isLegal(type(address)) && isMadeBy(address, Operation.ADD)) {
+            Instruction sum = registers.definition(address);
+            if (registers.isConstant(sum.register(2))) {
+                return with(Operation.ADD, sum.register(1), registers.constantValue(sum.register(2)) + bytes);
+            }
+        }
         return with(Operation.ADD, address, bytes);
     }
 
