@@ -68,6 +68,16 @@ define double @scaled_counter(double %x) {
   ret double %r
 }
 
+define i64 @field_plus_product(i32 %x, i32 %y, i32 %unused, ptr %p) nounwind {
+  %field = getelementptr i8, ptr %p, i32 16
+  %sum = load i64, ptr %field, align 1
+  %left = zext i32 %x to i64
+  %right = zext i32 %y to i64
+  %product = mul i64 %left, %right
+  %r = add i64 %sum, %product
+  ret i64 %r
+}
+
 ; ==== lathe -mtriple=armv7-linux-gnueabihf -mattr=-neon -relocation-model=pic
 ;> store_unless_null:
 ;> 	cmp r0, #0
@@ -127,3 +137,11 @@ define double @scaled_counter(double %x) {
 ;> 	.save	{r4, lr}
 ;> 	.vsave	{d8}
 ;> 	.pad	#104
+;> field_plus_product:
+;> 	ldr r2, [r3, #16]
+;> 	ldr r3, [r3, #20]
+;> 	umlal r2, r3, r0, r1
+;> 	mov r1, r3
+;> 	mov r0, r2
+;> 	bx lr
+;> .LB10_1:

@@ -30,10 +30,12 @@ final class ArmCarries {
 
     private final ArmSelector selector;
     private final RegisterTable registers;
+    private final ArmAccumulation accumulation;
 
     ArmCarries(ArmSelector selector, RegisterTable registers) {
         this.selector = selector;
         this.registers = registers;
+        accumulation = new ArmAccumulation(selector, registers);
     }
 
     private static boolean adds(Instruction link) {
@@ -155,13 +157,21 @@ final class ArmCarries {
         for (Instruction link = root; link != null && (link == root || canWaitFor(link, root)); link = before(link)) {
             chain.add(link);
         }
-        loadCarry(chain.getLast());
-        for (Instruction link : chain.reversed()) {
-            int result = registers.useCount(link.result()) > 0 ? link.result() : Operand.NO_REGISTER;
-            emit(link, result, link.register(2), link.register(3), link != root || isFlagUsed);
+        if (isFlagUsed || chain.size() != 2 || !accumulation.select(chain.getLast(), root)) {
+            emitLinks(chain, isFlagUsed);
         }
         for (Instruction link : chain.subList(1, chain.size())) {
             link.erase();
+        }
+    }
+
+    /** The chain starts with its highest link. */
+    private void emitLinks(List<Instruction> chain, boolean isFlagUsed) {
+        loadCarry(chain.getLast());
+        for (int index = chain.size() - 1; index >= 0; index--) {
+            Instruction link = chain.get(index);
+            int result = registers.useCount(link.result()) > 0 ? link.result() : Operand.NO_REGISTER;
+            emit(link, result, link.register(2), link.register(3), index > 0 || isFlagUsed);
         }
     }
 
