@@ -99,6 +99,21 @@ define i32 @outlined(ptr %counter) "target-features"="+outline-atomics" nounwind
   ret i32 %old
 }
 
+define <4 x float> @factor_from_a_lane(<4 x float> %sum, <4 x float> %x, <4 x float> %y) {
+  %third = shufflevector <4 x float> %y, <4 x float> poison, <4 x i32> <i32 2, i32 2, i32 2, i32 2>
+  %scaled = fmul <4 x float> %third, %sum
+  %r = call <4 x float> @llvm.fma.v4f32(<4 x float> %third, <4 x float> %x, <4 x float> %scaled)
+  ret <4 x float> %r
+}
+
+define void @prefetch_ahead(ptr %p) {
+  %near = getelementptr i8, ptr %p, i64 320
+  %odd = getelementptr i8, ptr %p, i64 321
+  call void @llvm.prefetch.p0(ptr %near, i32 0, i32 3, i32 1)
+  call void @llvm.prefetch.p0(ptr %odd, i32 1, i32 0, i32 1)
+  ret void
+}
+
 ; ==== lathe -mtriple=aarch64-linux-gnu -O2
 ;> extended_operand:
 ;> 	add x8, x0, w1, sxtw #2
@@ -157,4 +172,13 @@ define i32 @outlined(ptr %counter) "target-features"="+outline-atomics" nounwind
 ;> 	mov w0, #1
 ;> 	bl __aarch64_ldadd4_acq
 ;> 	ldr x30, [sp], #16
+;> 	ret
+;> factor_from_a_lane:
+;> 	fmul v0.4s, v0.4s, v2.s[2]
+;> 	fmla v0.4s, v1.4s, v2.s[2]
+;> 	ret
+;> prefetch_ahead:
+;> 	add x8, x0, #321
+;> 	prfm pldl1keep, [x0, #320]
+;> 	prfm pstl1strm, [x8]
 ;> 	ret

@@ -13,6 +13,7 @@ import dev.lathe.mir.MachineType;
 import dev.lathe.mir.Opcode;
 import dev.lathe.mir.Operation;
 import dev.lathe.mir.RegisterTable;
+import dev.lathe.select.ShuffleMask;
 import org.jspecify.annotations.Nullable;
 
 /** Selects the moves between lanes, scalars and memory. A float is lane 0 of its register already. */
@@ -81,6 +82,21 @@ final class Aarch64Lanes {
         }
         Opcode ofInteger = type.scalarBits() == Long.SIZE ? VDUPX : VDUPW;
         return selector.target(type.isFloat() ? VDUP_LANE : ofInteger, type, use(value), FIRST, shape);
+    }
+
+    /** The lane of its first operand that a splat or a shuffle of floats puts in every lane; -1 for any other value. */
+    int repeatedLane(int vector) {
+        Instruction definition = registers.definition(vector);
+        if (definition.operation() == Operation.SPLAT) {
+            return 0;
+        }
+        if (definition.operation() != Operation.SHUFFLE) {
+            return -1;
+        }
+        ShuffleMask mask = ShuffleMask.of(definition);
+        int lane = mask.firstDefined() < 0 ? -1 : mask.at(mask.firstDefined());
+        boolean isInFirst = lane < Math.min(mask.length(), definition.type(1).lanes());
+        return isInFirst && mask.matches(_ -> lane) ? lane : -1;
     }
 
     /** Whether a store takes exactly one lane of a vector. */
