@@ -38,6 +38,20 @@ clear:
   ret i64 %field
 }
 
+define i32 @magnitude_of_byte(ptr %p) {
+  %byte = load i8, ptr %p
+  %magnitude = call i8 @llvm.abs.i8(i8 %byte, i1 false)
+  %r = zext i8 %magnitude to i32
+  ret i32 %r
+}
+
+define i64 @scaled_low_half(i32 %x) {
+  %half = and i32 %x, 65535
+  %wide = zext i32 %half to i64
+  %r = shl i64 %wide, 20
+  ret i64 %r
+}
+
 ; ==== lathe -mtriple=riscv64 -O2
 ;> counters:
 ;> misaligned_copy:
@@ -65,6 +79,16 @@ clear:
 ;> 	slli a0, a1, 39
 ;> 	srli a0, a0, 44
 ;> 	ret
+;> magnitude_of_byte:
+;> 	lb a0, 0(a0)
+;> 	sraiw a1, a0, 31
+;> 	xor a0, a0, a1
+;> 	subw a0, a0, a1
+;> 	ret
+;> scaled_low_half:
+;> 	slli a0, a0, 48
+;> 	srli a0, a0, 28
+;> 	ret
 
 ; ==== lathe -mtriple=riscv64 -O2 -mattr=+zba,+zbb,+unaligned-scalar-mem
 ;> counters:
@@ -90,4 +114,13 @@ clear:
 ;> 	ret
 ;> 	slli a0, a1, 39
 ;> 	srli a0, a0, 44
+;> 	ret
+;> magnitude_of_byte:
+;> 	lb a0, 0(a0)
+;> 	subw a1, zero, a0
+;> 	max a0, a0, a1
+;> 	ret
+;> scaled_low_half:
+;> 	slli a0, a0, 48
+;> 	srli a0, a0, 28
 ;> 	ret

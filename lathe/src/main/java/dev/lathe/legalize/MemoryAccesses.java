@@ -54,7 +54,8 @@ final class MemoryAccesses {
         for (int use = 0; use < code.registers().useCount(load.result()); use++) {
             Instruction user = code.registers().user(load.result(), use);
             lead += switch (user.operation()) {
-                case SIGN_EXTEND, ARITHMETIC_SHIFT_RIGHT, SIGNED_TO_FLOAT -> 1;
+                case SIGN_EXTEND, ARITHMETIC_SHIFT_RIGHT, SIGNED_TO_FLOAT, ABSOLUTE, SIGNED_MINIMUM, SIGNED_MAXIMUM ->
+                    1;
                 case ZERO_EXTEND, LOGICAL_SHIFT_RIGHT, UNSIGNED_TO_FLOAT -> -1;
                 case COMPARE -> user.predicate().isSigned() ? 1 : 0;
                 default -> 0;
